@@ -1,0 +1,26 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something in the data or the options must change. The message names the cause and the way out."""
+
+
+def not_found(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one or else a few of them."""
+    names = {candidate.casefold(): candidate for candidate in known}
+    message = f"There is no {what} named {name!r}."
+    if nearest := get_close_matches(name.casefold(), names, n=1):
+        return InputError(f"{message} Did you mean {names[nearest[0]]!r}?")
+    if names:
+        return InputError(f"{message} Choose from: {some(names.values())}.")
+    return InputError(f"{message} Check the spelling.")
+
+
+def some(names: Iterable[object], most: int = 12) -> str:
+    """A list short enough for a message."""
+    listed = [repr(name) for name in names]
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
