@@ -1,0 +1,161 @@
+{# Any table to its counts: one row per feature, bin and class. Only this stage reads the table.
+
+   Each engine has its own way to `wfs_cells` (feature, level, number, class, segments, amounts) and, unless the bins
+   are frozen, to `wfs_cuts`. From there on, all engines share the steps. #}
+
+{% macro count_steps(job) -%}
+{{ (warehouse_fs.duckdb_cell_steps if warehouse_fs.dialect() == 'duckdb' else warehouse_fs.cluster_cell_steps)(job) }},
+{%- set segments = warehouse_fs.leading(job.segment_keys) %}
+{%- set most = ((job.cuts.values() | map('length') | list or [0]) | max) + 1 if job.cuts is not none else 2 * job.bins - 1 %}
+{%- set reads_text = job.columns | selectattr('type', 'eq', 'text') | list %}
+-- How to bin each feature.
+wfs_rules AS (
+    {{ warehouse_fs.fitted_rules(job) if job.cuts is none else warehouse_fs.frozen_rules(job) }}
+),
+-- Each cell beside its feature's rule. Text is read as a number where the rule says so.
+wfs_ruled AS (
+    SELECT {{ warehouse_fs.broadcast('r') }}c.feature, {{ segments }}{{ warehouse_fs.amounts(job) }}, c.class, c.lowest, r.cuts, r.is_numeric, r.key_values,
+        {%- if job.bins_target and warehouse_fs.dialect() != 'duckdb' %}
+        r.target_cuts, r.target_values,
+        {%- endif %}
+        CASE WHEN r.is_numeric THEN {{ 'coalesce(c.number, ' ~ warehouse_fs.as_number('c.level', 'text') ~ ')' if reads_text else 'c.number' }} END AS number,
+        {%- set level = 'coalesce(c.level, ' ~ warehouse_fs.as_level('c.number', 'float') ~ ')' if job.long and not reads_text else 'c.level' %}
+        CASE
+            {%- if job.levels %}
+            WHEN r.has_levels AND {{ level }} IS NOT NULL AND NOT coalesce(array_contains(r.levels, {{ level }}), false) THEN '(other)'
+            {%- endif %}
+            WHEN r.keeps_words AND r.is_numeric AND {{ warehouse_fs.is_blank_text('c.level') }} THEN NULL
+            WHEN r.keeps_words THEN {{ level }}
+        END AS level
+    FROM wfs_cells c
+    JOIN wfs_rules r ON c.feature = r.feature
+),
+wfs_placed AS (
+    SELECT feature, {{ segments }}{{ warehouse_fs.amounts(job) }}, cuts, is_numeric, key_values, number, coalesce(lowest, number) AS lowest,
+        CASE WHEN number IS NULL THEN level END AS level,
+        CASE WHEN number IS NOT NULL THEN {{ warehouse_fs.bin_position('number', 'cuts', most) }} END AS place,
+        {{ warehouse_fs.binned_class(job) if job.bins_target and warehouse_fs.dialect() != 'duckdb' else 'class' }} AS class
+    FROM wfs_ruled
+),
+wfs_totals AS (
+    SELECT feature, level, place, class, {{ segments }}{{ warehouse_fs.sum_amounts(job) }},
+        min(lowest) AS lowest, max(number) AS highest, max(key_values) AS key_values,
+        max(CASE WHEN is_numeric THEN 1 ELSE 0 END) AS is_numeric,
+        max(CASE WHEN place > 1 THEN {{ warehouse_fs.element('cuts', 'place - 1') }} END) AS lower_cut,
+        max({{ warehouse_fs.element('cuts', 'place') }}) AS upper_cut
+    FROM wfs_placed
+    GROUP BY feature, level, place, {{ segments }}class
+),
+-- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
+wfs_counts AS (
+    SELECT
+        {%- if job.long %}
+        feature,
+        CASE WHEN is_numeric = 1 THEN '{{ job.columns[0].kind if job.columns[0].is_number else 'numeric' }}' ELSE 'categorical' END AS kind,
+        {%- else %}
+        {{ warehouse_fs.feature_name(job) }} AS feature,
+        CASE
+            {%- for kind in ['temporal', 'other'] %}
+            {%- set indexes = job.columns | selectattr('kind', 'eq', kind) | map(attribute='index') | join(', ') %}
+            {%- if indexes %} WHEN feature IN ({{ indexes }}) THEN '{{ kind }}'{% endif %}
+            {%- endfor %} WHEN is_numeric = 1 THEN 'numeric' ELSE 'categorical' END AS kind,
+        {%- endif %}
+        coalesce(level, CAST(place AS string)) AS bin,
+        lower_cut, CASE WHEN upper_cut < {{ warehouse_fs.number('inf') }} THEN upper_cut END AS upper_cut,
+        {{ warehouse_fs.class_label(job) }} AS class, {{ segments }}
+        CAST(row_count AS bigint) AS row_count,
+        CAST({{ 'weight' if job.weight else 'row_count' }} AS double) AS weight,
+        CAST({{ 'squares' if job.weight else 'row_count' }} AS double) AS squares,
+        lowest, highest, CAST(key_values AS bigint) AS key_values
+    FROM wfs_totals
+)
+{%- endmacro %}
+
+{% macro counts_query(job) -%}
+WITH
+{{ warehouse_fs.count_steps(job) }}
+SELECT * FROM wfs_counts
+{%- endmacro %}
+
+{% macro feature_name(job) %}
+    {{ return('feature' if job.long else warehouse_fs.element(warehouse_fs.text_array(job.columns | map(attribute='name')), 'feature')) }}
+{% endmacro %}
+
+{# A condition on `feature`: the user or the type gave it one of these kinds. #}
+{% macro has_kind(job, kind) %}
+    {%- if job.long -%}
+        {%- set patterns = job[kind] -%}
+        {{ return(warehouse_fs.matches('feature', warehouse_fs.name_pattern(patterns)) if patterns else 'false') }}
+    {%- endif -%}
+    {%- set kinds = ['numeric', 'temporal'] if kind == 'numeric' else ['categorical', 'other'] -%}
+    {%- set indexes = job.columns | selectattr('kind', 'in', kinds) | map(attribute='index') | join(', ') -%}
+    {{ return('feature IN (' ~ indexes ~ ')' if indexes else 'false') }}
+{% endmacro %}
+
+{% macro fitted_rules(job) -%}
+    {%- set dates = job.columns | selectattr('kind', 'eq', 'temporal') | map(attribute='index') | join(', ') -%}
+    {#- A sample shows each repeat of a value with chance share squared. -#}
+    {%- set distinct_values = '(present / share - (present - distinct_values) / share / share)' -%}
+    SELECT feature,
+        {#- A sample that saw one value may have missed a rare flag: leave it a bin. #}
+        CASE WHEN value_count = 1 AND share < 1 THEN {{ warehouse_fs.array(['top', warehouse_fs.number('inf')]) }}
+            WHEN value_count = 0 THEN {{ warehouse_fs.number_array(['inf']) }} ELSE cuts END AS cuts,
+        {{ warehouse_fs.has_kind(job, 'numeric') }} OR (all_numbers AND NOT {{ warehouse_fs.has_kind(job, 'categorical') }}) AS is_numeric,
+        NOT {{ warehouse_fs.has_kind(job, 'numeric') }} AS keeps_words,
+        {%- if job.bins_target and warehouse_fs.dialect() != 'duckdb' %}
+        max(CASE WHEN feature IS NULL THEN cuts END) OVER () AS target_cuts,
+        max(CASE WHEN feature IS NULL THEN value_count END) OVER () AS target_values,
+        {%- endif %}
+        CASE
+            WHEN feature IS NULL OR NOT all_whole OR NOT all_numbers OR {{ warehouse_fs.has_kind(job, 'categorical') }}
+                {%- if dates %} OR {{ 'true' if job.long else 'feature IN (' ~ dates ~ ')' }}{% endif %} THEN NULL
+            WHEN {{ warehouse_fs.is_counter(distinct_values, 'present / share', 'span') }} THEN round({{ distinct_values }})
+            WHEN distinct_values >= 100 AND {{ warehouse_fs.is_named_as_key(job) }} THEN 0
+        END AS key_values
+    FROM wfs_cuts
+{%- endmacro %}
+
+{% macro is_named_as_key(job) %}
+    {%- set pattern = '(^|[^A-Za-z])(id|Id|ID)$|[a-z](Id|ID)$' -%}
+    {%- if job.long %}{{ return(warehouse_fs.matches('feature', pattern)) }}{% endif -%}
+    {%- set indexes = [] -%}
+    {%- for column in job.columns if modules.re.search(pattern, column.name) and column.name not in job.numeric -%}
+        {%- do indexes.append(column.index) -%}
+    {%- endfor -%}
+    {{ return('feature IN (' ~ indexes | join(', ') ~ ')' if indexes else 'false') }}
+{% endmacro %}
+
+{% macro frozen_rules(job) %}
+    {%- set rows = [] -%}
+    {%- for name in ((job.cuts | list) + (job.levels | list) if job.long else job.columns | map(attribute='name')) -%}
+        {%- do rows.append([
+            warehouse_fs.text(name) if job.long else loop.index,
+            warehouse_fs.number_array(job.cuts.get(name, []) | sort + ['inf']),
+            name in job.cuts, name not in job.cuts, 'CAST(NULL AS bigint)',
+            name in job.levels, warehouse_fs.text_array(job.levels.get(name, []))]) -%}
+    {%- endfor -%}
+    {{ return(warehouse_fs.literal_rows(['feature', 'cuts', 'is_numeric', 'keeps_words', 'key_values', 'has_levels', 'levels'], rows)) }}
+{% endmacro %}
+
+{# A numeric target keeps its values as classes if it has up to 20, and is binned otherwise. #}
+{% macro binned_class(job) -%}
+    CASE WHEN target_values <= {{ warehouse_fs.most_numeric_classes() }} THEN CAST(class AS double)
+        ELSE {{ warehouse_fs.bin_position('class', 'target_cuts', 2 * job.bins - 1) }} END
+{%- endmacro %}
+
+{% macro most_numeric_classes() %}{{ return(20) }}{% endmacro %}
+
+{# Up to this many rows, cut points are exact. #}
+{% macro exact_rows() %}{{ return(50000) }}{% endmacro %}
+
+{# The values that `cut_steps` takes, from distinct cells with the columns feature, level, number, row_count and share. #}
+{% macro values_of_cells(cells) -%}
+    SELECT feature, number, CAST(sum(row_count) AS double) AS row_count, count(*) AS spellings, sum(is_word) AS words, min(share) AS share
+    FROM (
+        SELECT feature, row_count, share,
+            coalesce(number, {{ warehouse_fs.as_number('level', 'text') }}) AS number,
+            CASE WHEN {{ warehouse_fs.is_blank_text('level') }} OR {{ warehouse_fs.is_number_text('level') }} THEN 0 ELSE 1 END AS is_word
+        FROM {{ cells }}
+    ) AS parsed
+    GROUP BY feature, number
+{%- endmacro %}

@@ -1,0 +1,80 @@
+{# Numbers to bins: the one rule for cut points, on every engine. #}
+
+{# Steps from `values` to `name`, which has one row per feature.
+
+   `values` has a row per feature and number: feature, number, row_count, and
+     spellings  how many distinct values became this double
+     words      how many distinct values were text that is no number (the number is then NULL)
+     share      the share of the table's rows that was looked at
+   A feature with no more than `few` values gets a bin for each. #}
+{% macro cut_steps(name, values, bins, few=none) -%}
+{%- set few = few or bins -%}
+{%- set in_order = 'OVER (PARTITION BY feature ORDER BY number NULLS FIRST' -%}
+{%- set is_light = 'number IS NOT NULL AND row_count * ' ~ bins ~ ' < present' -%}
+{%- set ends_run = 'coalesce(next_rows * ' ~ bins ~ ' >= present, true)' -%}
+{%- set light_rows = 'CASE WHEN ' ~ is_light ~ ' THEN row_count ELSE 0 END' -%}
+-- Each number beside the next, and its column's totals.
+{{ name }}_neighbours AS (
+    SELECT feature, number, row_count, spellings, words, share,
+        lead(row_count) {{ in_order }}) AS next_rows,
+        sum(CASE WHEN number IS NOT NULL THEN row_count END) {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS present
+    FROM {{ values }}
+),
+-- A value with a bin's worth of rows takes a bin. The light values share the bins that are left.
+{{ name }}_running AS (
+    SELECT feature, number, row_count, spellings, words, share, next_rows, present,
+        sum({{ light_rows }})
+            {{ in_order }} ROWS UNBOUNDED PRECEDING) AS running,
+        sum({{ light_rows }})
+            {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS light,
+        sum(CASE WHEN number IS NULL THEN 0 WHEN {{ is_light }} AND NOT {{ ends_run }} THEN 0 ELSE 1 END)
+            {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS taken,
+        count(number)
+            {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS value_count
+    FROM {{ name }}_neighbours
+),
+-- A bin's cut is its largest value. The last bin is open.
+{{ name }}_marked AS (
+    SELECT feature, number, row_count, spellings, words, share, value_count,
+        CASE
+            WHEN number IS NULL THEN NULL
+            WHEN next_rows IS NULL THEN {{ warehouse_fs.number('inf') }}
+            WHEN value_count <= {{ few }} OR NOT ({{ is_light }}) OR {{ ends_run }} THEN number
+            WHEN floor((2 * running - row_count) * greatest({{ bins }} + 1 - taken, 1) / (2 * light))
+               < floor((2 * running + next_rows) * greatest({{ bins }} + 1 - taken, 1) / (2 * light)) THEN number
+        END AS cut
+    FROM {{ name }}_running
+),
+{{ name }} AS (
+    SELECT feature, {{ warehouse_fs.sorted_array('cut') }} AS cuts,
+        max(value_count) AS value_count, max(number) AS top, min(share) AS share,
+        sum(words) = 0 AND max(value_count) > 0 AS all_numbers,
+        min(CASE WHEN number <> round(number) THEN 0 ELSE 1 END) = 1 AS all_whole,
+        sum(CASE WHEN number IS NOT NULL THEN row_count END) AS present,
+        sum(CASE WHEN number IS NOT NULL THEN spellings END) AS distinct_values,
+        max(number) - min(number) AS span
+    FROM {{ name }}_marked
+    GROUP BY feature
+)
+{%- endmacro %}
+
+{# The position, from 1, of the bin that holds `value`. `cuts` is an array that ends with infinity. #}
+{% macro bin_position(value, cuts, most) -%}
+    CASE
+    {%- for position in range(1, most + 1) %}{{ '\n           ' if position % 4 == 1 }} WHEN {{ value }} <= {{ warehouse_fs.element(cuts, position) }} THEN {{ position }}{% endfor %} END
+{%- endmacro %}
+
+{# The same for a list of cut points, as a balanced tree of comparisons. Bins are numbered unless given `labels` (SQL). #}
+{% macro frozen_position(value, cuts, labels=none) %}
+    {%- set labels = labels or range(1, cuts | length + 2) | list -%}
+    {%- if not cuts %}{{ return(labels[0] | string) }}{% endif -%}
+    {%- set middle = (cuts | length) // 2 -%}
+    {{ return('CASE WHEN ' ~ value ~ ' <= ' ~ warehouse_fs.number(cuts[middle])
+        ~ ' THEN ' ~ warehouse_fs.frozen_position(value, cuts[:middle], labels[:middle + 1])
+        ~ ' ELSE ' ~ warehouse_fs.frozen_position(value, cuts[middle + 1:], labels[middle + 1:]) ~ ' END') }}
+{% endmacro %}
+
+{# Whole numbers that count rows off, as a key does and an amount does not. #}
+{% macro is_counter(distinct_values, rows, span) %}
+    {{ return('({0} >= 3 AND {0} * 10 >= {1} * 9 AND {2} <= {0} * 2)'.format(distinct_values, rows, span)) }}
+{% endmacro %}

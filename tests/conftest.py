@@ -1,0 +1,100 @@
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.hive import Hive
+from tests.support.warehouses import DuckDBWarehouse, HiveWarehouse, SparkWarehouse
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def need(what, is_there):
+    """Skip without an optional engine or tool, but never in CI, which installs them all."""
+    if not is_there:
+        (pytest.fail if os.environ.get("WFS_REQUIRE_ENGINES") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "fixtures"
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    folder = Path(os.environ.get("WFS_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("needs the public data sets (see docs/architecture.md)")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs the command as a user would: cli("score", path, "--target", "y")."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "warehouse_fs", *map(str, arguments)]
+        environment = os.environ | {"COLUMNS": "80"}
+        return subprocess.run(
+            command, capture_output=True, encoding="utf-8", env=environment, check=False, **options
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    need("Java and pyspark, for Spark", shutil.which("java") and find_spec("pyspark"))
+    from pyspark.sql import SparkSession
+
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    options = {
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.driver.memory": "3g",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    session = SparkSession.builder.master("local[2]").config(map=options).getOrCreate()
+    session.sparkContext.setLogLevel("OFF")
+    yield session
+    session.stop()
+
+
+@pytest.fixture(scope="session")
+def on_duckdb(tmp_path_factory):
+    return DuckDBWarehouse(tmp_path_factory.mktemp("duckdb"))
+
+
+@pytest.fixture(scope="session")
+def on_spark(tmp_path_factory, spark):
+    return SparkWarehouse(tmp_path_factory.mktemp("spark"), spark)
+
+
+@pytest.fixture(scope="session")
+def on_hive(tmp_path_factory):
+    need("a JDK and pyspark, for Hive", shutil.which("javac") and find_spec("pyspark"))
+    hive = Hive(tmp_path_factory.mktemp("hive"))
+    yield HiveWarehouse(tmp_path_factory.mktemp("tables"), hive)
+    hive.close()
+
+
+@pytest.fixture(scope="session", params=["duckdb", "spark", "hive"])
+def warehouse(request):
+    """Each engine that runs rendered SQL."""
+    return request.getfixturevalue(f"on_{request.param}")
+
+
+@pytest.fixture(params=["duckdb", "spark"])
+def live(request):
+    """Each engine that the functions take as a source."""
+    return request.getfixturevalue(f"on_{request.param}")

@@ -1,0 +1,3 @@
+from warehouse_fs.cli import main
+
+main()

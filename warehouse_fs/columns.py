@@ -1,0 +1,77 @@
+"""Which columns the user means."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import TypeAlias, TypedDict
+
+from warehouse_fs.errors import InputError, not_found
+from warehouse_fs.render import macros
+
+MOST_COLUMNS = 20_000
+
+Names: TypeAlias = str | Iterable[str] | None
+"""A list of names or patterns, or one text with commas between them."""
+
+
+class Choosing(TypedDict, total=False):
+    features: Names
+    exclude: Names
+    categorical: Names
+    numeric: Names
+
+
+def find_column(name: str, columns: Collection[str]) -> str:
+    """The column of this name, whatever its letter case or the spaces around it."""
+    name = str(name)
+    if name in columns:
+        return name
+    found = [column for column in columns if column.strip().casefold() == name.strip().casefold()]
+    if len(found) != 1:
+        raise not_found("column", name, columns)
+    return found[0]
+
+
+def split_names(names: Names, columns: Collection[str] = ()) -> list[str]:
+    if names is None:
+        return []
+    if not isinstance(names, str):
+        return [str(name) for name in names]
+    return [names] if names in columns else [name.strip() for name in names.split(",") if name.strip()]
+
+
+def find_columns(names: Names, columns: Collection[str]) -> list[str]:
+    """The columns that names and patterns such as pay_* stand for. Each must match something."""
+    found: list[str] = []
+    for name in split_names(names, columns):
+        if name in columns or not {"*", "?"} & set(name):
+            found.append(find_column(name, columns))
+        elif matches := list(filter(re.compile(macros("duckdb").name_pattern([name])).match, columns)):
+            found += matches
+        else:
+            raise not_found("column", name, columns)
+    return list(dict.fromkeys(found))
+
+
+def choose_features(columns: Collection[str], choosing: Choosing, roles: Iterable[str | None]) -> list[str]:
+    """The columns to assess, in the table's order: those chosen, less those excluded or with a role, such as the target."""
+    asked = choosing.get("features")
+    chosen = set(columns if asked is None else find_columns(asked, columns))
+    chosen -= {*find_columns(choosing.get("exclude"), columns), *roles}
+    if not chosen:
+        raise InputError(
+            "No columns are left to assess. Check --features and --exclude, or add columns to the table."
+        )
+    if len(chosen) > MOST_COLUMNS:
+        raise InputError(
+            f"{len(chosen):,} columns are more than the limit of {MOST_COLUMNS:,}. Choose some with --features."
+        )
+    return [name for name in columns if name in chosen]
+
+
+def kind_overrides(columns: Collection[str], choosing: Choosing) -> dict[str, list[str]]:
+    """The columns that the user calls `categorical` and `numeric`."""
+    categorical = find_columns(choosing.get("categorical"), columns)
+    numeric = find_columns(choosing.get("numeric"), columns)
+    if both := [name for name in categorical if name in numeric]:
+        raise InputError(f"{both[0]!r} cannot be both categorical and numeric. Name it in one option only.")
+    return {"categorical": categorical, "numeric": numeric}

@@ -1,0 +1,39 @@
+"""Engines run SQL. They are the only holders of connections."""
+
+from abc import ABC, abstractmethod
+
+import pyarrow as pa
+
+from warehouse_fs.render import Macros, macros
+
+
+class Engine(ABC):
+    dialect: str
+
+    @property
+    def macros(self) -> Macros:
+        return macros(self.dialect)
+
+    @abstractmethod
+    def fetch(self, select: str) -> pa.Table:
+        """The result of a SELECT."""
+
+    @abstractmethod
+    def types(self, relation: str) -> dict[str, str]:
+        """The columns of a relation, with their SQL types."""
+
+    @abstractmethod
+    def find_table(self, name: str | None) -> str:
+        """SQL for the table that a user named, or for the only one."""
+
+    @abstractmethod
+    def keep(self, select: str) -> str:
+        """Compute a SELECT once, inside the engine, and name the result until the engine closes."""
+
+    @abstractmethod
+    def register(self, table: pa.Table) -> str:
+        """Name a table from Python until the engine closes."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop all that was kept or registered."""

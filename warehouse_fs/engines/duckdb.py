@@ -1,0 +1,145 @@
+"""DuckDB, on a connection of our own or on the caller's."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+from uuid import uuid4
+
+import duckdb
+import pyarrow as pa
+
+from warehouse_fs.engines import Engine
+from warehouse_fs.errors import InputError, not_found, some
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Turn DuckDB's errors into one message, without its excerpt of our SQL."""
+    try:
+        yield
+    except duckdb.InterruptException as error:
+        raise KeyboardInterrupt from error
+    except duckdb.OutOfMemoryException as error:
+        raise InputError("DuckDB ran out of memory. Raise --memory-limit, or lower --threads.") from error
+    except (duckdb.Error, pa.ArrowException) as error:
+        cause = " ".join(re.split(r"\n\s*LINE \d+:", str(error))[0].split())
+        raise InputError(f"DuckDB: {cause}") from error
+    except RuntimeError as error:
+        if "interrupted" in str(error):
+            raise KeyboardInterrupt from error
+        raise
+
+
+class DuckDB(Engine):
+    dialect = "duckdb"
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        """Borrow a connection. Its settings stay as they are."""
+        self.connection = connection
+        self.cleanup = ExitStack()
+
+    @classmethod
+    def start(cls, memory_limit: str | None = None, threads: int | None = None) -> Self:
+        """A private database in memory, which spills to a folder that is removed on closing."""
+        settings = {"memory_limit": memory_limit, "threads": threads}
+        with ExitStack() as cleanup, plain_errors():
+            config: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+            config["temp_directory"] = cleanup.enter_context(TemporaryDirectory(prefix="warehouse-fs-"))
+            config["autoinstall_known_extensions"] = False
+            engine = cls(cleanup.enter_context(duckdb.connect(config=config)))
+            engine.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
+            engine.execute("SET enable_external_file_cache = false; SET TimeZone = 'UTC'")
+            engine.cleanup = cleanup.pop_all()
+        return engine
+
+    def attach(self, path: Path) -> None:
+        """Make a database file the current one, read-only and under the name that its views expect."""
+        alias = self.macros.quote(path.name.lstrip(".").split(".")[0] or "source")
+        if alias.lower() in ('"main"', '"temp"', '"system"', '"memory"'):
+            alias = alias[:-1] + '_db"'
+        try:
+            self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} (TYPE duckdb, READ_ONLY)")
+        except InputError as error:
+            if "lock" in str(error).lower() or "already attached" in str(error):
+                raise InputError(
+                    f"{path} is locked: another program or connection has it open for writing. "
+                    "Close that one, pass its connection as the source, or score a copy."
+                ) from error
+            raise
+        self.execute(f"USE {alias}")
+
+    def execute(self, statement: str) -> None:
+        with plain_errors():
+            self.connection.execute(statement)
+
+    def fetch(self, select: str) -> pa.Table:
+        with plain_errors():
+            return self.connection.sql(select).to_arrow_table()
+
+    def types(self, relation: str) -> dict[str, str]:
+        with plain_errors():
+            return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
+
+    def find_table(self, name: str | None) -> str:
+        tables = self._tables()
+        if name is None:
+            if len(tables) == 1:
+                return tables[0]["sql"]
+            if not tables:
+                raise InputError("The database holds no tables. Point at one that does.")
+            raise InputError(f"Name the table to read: {some(table['short'] for table in tables)}.")
+        wanted = name.replace('"', "").casefold()
+        for spelling in ("short", "in_schema", "in_database", "full", "bare"):
+            found = [table for table in tables if table[spelling].replace('"', "").casefold() == wanted]
+            if len(found) > 1 and spelling == "bare":
+                raise InputError(f"Several tables are named {name!r}: {some(t['short'] for t in found)}.")
+            if found:
+                return found[0]["sql"]
+        raise not_found("table", name, (table["short"] for table in tables))
+
+    def is_view(self, relation: str) -> bool:
+        return any(table["sql"] == relation and table["is_view"] for table in self._tables())
+
+    def _tables(self) -> list[dict[str, Any]]:
+        """Every table and view, under each name that a user may give it. Temporary ones come first, as in SQL."""
+        tables = self.fetch("""
+            SELECT [table_catalog, table_schema, table_name] AS parts, table_type = 'VIEW' AS is_view,
+                table_name AS bare, table_schema || '.' || bare AS in_schema,
+                table_catalog || '.' || bare AS in_database, table_catalog || '.' || in_schema AS "full",
+                CASE WHEN table_catalog = 'temp' THEN bare
+                     WHEN table_catalog <> current_database() THEN "full"
+                     WHEN table_schema = current_schema() THEN bare ELSE in_schema END AS short
+            FROM information_schema.tables WHERE NOT starts_with(table_name, 'wfs_temporary_')
+            ORDER BY table_catalog <> 'temp', "full"
+        """).to_pylist()
+        return [table | {"sql": ".".join(map(self.macros.quote, table["parts"]))} for table in tables]
+
+    def keep(self, select: str, into: str | None = None) -> str:
+        """As on any engine; or add the rows to those already kept under the name `into`."""
+        name = into or f"wfs_temporary_{uuid4().hex}"
+        self.execute(f"INSERT INTO {name} {select}" if into else f"CREATE TEMPORARY TABLE {name} AS {select}")
+        if not into:
+            self.cleanup.callback(self.drop, name)
+        return name
+
+    def drop(self, name: str) -> None:
+        # After an error, a caller's transaction takes no statement until it is rolled back, table and all.
+        with suppress(duckdb.Error):
+            self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")
+
+    def register(self, table: Any) -> str:
+        name = f"wfs_temporary_{uuid4().hex}"
+        with plain_errors():
+            self.connection.register(name, table)
+        self.cleanup.callback(self._unregister, name)
+        return name
+
+    def _unregister(self, name: str) -> None:
+        with suppress(duckdb.Error):
+            self.connection.unregister(name)
+
+    def close(self) -> None:
+        self.cleanup.close()

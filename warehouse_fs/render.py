@@ -1,0 +1,77 @@
+"""Runs the macros of sql_templates/ outside dbt, by supplying the few names that dbt would."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
+
+from warehouse_fs.errors import InputError, not_found
+
+DIALECTS = ("duckdb", "spark", "hive")
+
+_IN_WHEEL = Path(__file__).with_name("macros")
+MACRO_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "sql_templates" / "macros"
+
+
+class _Returned(Exception):
+    """How dbt's `return(value)` leaves a macro."""
+
+
+def _return(value: Any) -> NoReturn:
+    raise _Returned(value)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InputError(message)
+
+
+@cache
+def _macro_files() -> dict[str, str]:
+    return {
+        name: path.name
+        for path in MACRO_FOLDER.glob("*.sql")
+        for name in re.findall(r"{%-? *macro +(\w+)", path.read_text(encoding="utf-8"))
+    }
+
+
+class Macros:
+    """The macros for one dialect, as attributes: `macros("hive").quote("order")`."""
+
+    def __init__(self, dialect: str) -> None:
+        self._environment = Environment(
+            loader=FileSystemLoader(MACRO_FOLDER),
+            extensions=["jinja2.ext.do"],
+            bytecode_cache=FileSystemBytecodeCache(),
+        )
+        self._environment.globals |= {
+            "warehouse_fs": self,
+            "adapter": SimpleNamespace(type=lambda: dialect),
+            "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+            "modules": SimpleNamespace(re=re),
+            "return": _return,
+        }
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name not in _macro_files():
+            raise AttributeError(f"There is no macro named {name}")
+        macro = getattr(self._environment.get_template(_macro_files()[name]).module, name)
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            try:
+                return macro(*arguments, **options)
+            except _Returned as returned:
+                return returned.args[0]
+
+        setattr(self, name, call)
+        return call
+
+
+@cache
+def macros(dialect: str) -> Macros:
+    if dialect not in DIALECTS:
+        raise not_found("dialect", dialect, DIALECTS)
+    return Macros(dialect)

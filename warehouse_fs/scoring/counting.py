@@ -1,0 +1,44 @@
+"""Runs the counting stage, and keeps the counts inside the engine."""
+
+from warehouse_fs import progress
+from warehouse_fs.engines import Engine
+from warehouse_fs.engines.duckdb import DuckDB
+from warehouse_fs.scoring.job import Job
+
+COLUMNS_AT_ONCE = 64
+"""DuckDB holds a hash table for each column of a statement, so wide tables go in batches."""
+
+
+def count(engine: Engine, job: Job) -> str:
+    """The name of a relation with the job's counts."""
+    progress.report("Counting")
+    if not isinstance(engine, DuckDB):
+        return engine.keep(engine.macros.counts_query(job))
+    columns, counts = job["columns"], None
+    for start in range(0, len(columns), COLUMNS_AT_ONCE):
+        progress.report("Counting", start, len(columns))
+        batch = columns[start : start + COLUMNS_AT_ONCE]
+        numbered = [column | {"index": index} for index, column in enumerate(batch, 1)]
+        counts = _count_batch(engine, job | {"columns": numbered}, counts)
+    assert counts
+    return counts
+
+
+def _count_batch(engine: DuckDB, job: Job, into: str | None) -> str:
+    """The steps of duckdb_cells.sql one by one, so that each is planned with what the last one found."""
+    macros = engine.macros
+    numbers = [column["index"] for column in macros.gridded_columns(job)]
+    if not numbers:
+        return engine.keep(macros.counts_query(job), into)
+
+    known = dict(job["known"], grids=dict.fromkeys(numbers, 0.0))
+    job = job | {"known": known}
+    if known["rows"] > macros.exact_rows():
+        grids = engine.fetch(macros.duckdb_grids_query(job)).to_pylist()[0]
+        known["grids"] = dict(zip(numbers, grids.values(), strict=True))
+    known["buckets"] = engine.keep(macros.duckdb_buckets_query(job))
+    recounts = engine.fetch(macros.duckdb_recounts_query(job)).to_pylist()[0]
+    known["recounts"] = {name: columns for name, columns in recounts.items() if columns}
+    counts = engine.keep(macros.counts_query(job), into)
+    engine.drop(known["buckets"])
+    return counts

@@ -1,0 +1,100 @@
+"""From the user's options to a job for the macros (see sql_templates/macros/job.sql)."""
+
+import os
+from typing import Any, TypeAlias
+
+from warehouse_fs.columns import (
+    Choosing,
+    Names,
+    choose_features,
+    find_column,
+    find_columns,
+    kind_overrides,
+    split_names,
+)
+from warehouse_fs.errors import InputError
+from warehouse_fs.render import Macros
+from warehouse_fs.scoring.target import check_target
+from warehouse_fs.sources import Reading, Table
+
+Job: TypeAlias = dict[str, Any]
+
+MOST_SEGMENT_COLUMNS = 6
+
+
+class Counting(Choosing, total=False):
+    bins: int
+    event: Any
+    weight: str | None
+    count: str | None
+    long: bool
+    name_column: str | None
+    value_column: str | None
+    use_bins: str | os.PathLike[str] | None
+
+
+class Scoring(Reading, Counting, total=False):
+    binning: str
+    save_bins: str | os.PathLike[str] | None
+
+
+def plan(table: Table, target: str | None, options: Counting, by: Names = None, **extra: Any) -> Job:
+    """A job for a live table, whose target has been checked."""
+    macros = table.engine.macros
+    arguments = job_arguments(macros, table.types, target, options, by) | extra
+    used = [*(arguments["long"] or arguments["features"]), *arguments["by"]]
+    table = table.settled(
+        used + [arguments[role] for role in ("target", "weight", "count") if arguments[role]]
+    )
+    learnt = check_target(table, macros.job(table.sql, table.types, **arguments))
+    return macros.job(table.sql, table.types, **arguments | learnt)
+
+
+def job_arguments(
+    macros: Macros, types: dict[str, str], target: str | None, options: Counting, by: Names = None
+) -> dict[str, Any]:
+    """The arguments of the `job` macro, with each name resolved against the table's columns."""
+    named = {"target": target, "weight": options.get("weight"), "count": options.get("count")}
+    roles = {role: None if name is None else find_column(name, types) for role, name in named.items()}
+    segments = find_columns(by, types)
+    _check_roles(macros, types, roles, segments)
+    arguments = roles | {
+        "by": segments,
+        "bins": options.get("bins", 10),
+        "event": options.get("event"),
+        "long": None,
+    }
+    name_column, value_column = options.get("name_column"), options.get("value_column")
+    if options.get("long") or name_column or value_column:
+        long = [
+            find_column(name_column or "feature_name", types),
+            find_column(value_column or "feature_value", types),
+        ]
+        lists = {key: split_names(options.get(key)) for key in Choosing.__annotations__}  # type: ignore[arg-type]
+        return arguments | lists | {"long": long}
+    features = choose_features(types, options, [*roles.values(), *segments])
+    return arguments | kind_overrides(types, options) | {"features": features}
+
+
+def _check_roles(
+    macros: Macros, types: dict[str, str], roles: dict[str, str | None], segments: list[str]
+) -> None:
+    used = [name for name in (*roles.values(), *segments) if name is not None]
+    for name in used:
+        if used.count(name) > 1:
+            raise InputError(
+                f"{name!r} has two roles. The target, --weight, --count and --by must be different columns."
+            )
+        if macros.type_family(types[name]) == "other":
+            raise InputError(
+                f"{name!r} holds nested or binary values ({types[name]}). Pick a field of it with --query."
+            )
+    for role in ("weight", "count"):
+        if (column := roles[role]) and macros.type_family(types[column]) not in ("integer", "float"):
+            raise InputError(
+                f"The {role} column {column!r} must hold numbers, not {types[column]}. Cast it with --query."
+            )
+    if len(segments) > MOST_SEGMENT_COLUMNS:
+        raise InputError(
+            f"--by takes at most {MOST_SEGMENT_COLUMNS} columns, since each one doubles the subtotals."
+        )

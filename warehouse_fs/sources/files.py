@@ -1,0 +1,63 @@
+"""Files, globs and folders, as relations in DuckDB."""
+
+from glob import escape, glob
+from pathlib import Path
+
+from warehouse_fs.engines.duckdb import DuckDB
+from warehouse_fs.errors import InputError, not_found
+from warehouse_fs.sources.options import Reading
+from warehouse_fs.sources.text_files import load_text
+
+_DATA_SUFFIXES = {".parquet", ".parq", ".pq", ".csv", ".tsv", ".txt", ".gz"}
+
+
+def list_files(source: str) -> list[Path]:
+    """The files that a path, a glob or a folder stands for, in a fixed order."""
+    path = Path(source).expanduser()
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        # Spark and Hive leave markers and checksums, whose names start with _ or a dot, among the data.
+        found = [
+            file
+            for file in path.rglob("*")
+            if not any(part.startswith(("_", ".")) for part in file.relative_to(path).parts)
+            and (file.suffix.lower() in _DATA_SUFFIXES or not file.suffix)
+        ]
+    else:
+        found = [Path(name) for name in glob(str(path), recursive=True)]  # noqa: PTH207
+    if files := sorted(file for file in found if file.is_file()):
+        return files
+    if path.is_dir() or any(mark in source for mark in "*?["):
+        raise InputError(f"No CSV or Parquet files were found at {source}. Check the path.")
+    neighbours = path.parent.iterdir() if path.parent.is_dir() else ()
+    raise not_found("file", str(path), sorted(map(str, neighbours)))
+
+
+def file_format(path: Path) -> str:
+    """duckdb, parquet or text, by the file's first bytes."""
+    with path.open("rb") as file:
+        start = file.read(16)
+    if start[8:12] == b"DUCK":
+        return "duckdb"
+    return "parquet" if start[:4] == b"PAR1" else "text"
+
+
+def read_files(
+    engine: DuckDB,
+    files: list[Path],
+    sheet: str | None,
+    target: str | None,
+    reading: Reading,
+    notes: list[str],
+) -> str:
+    """SQL for the files' rows."""
+    formats = {file_format(file) for file in files}
+    if len(formats) > 1 or "duckdb" in formats:
+        raise InputError(
+            "These files are not all Parquet or all CSV. Name one file, or a glob such as *.parquet."
+        )
+    if formats == {"parquet"}:
+        paths = engine.macros.text_array([escape(str(file)) for file in files])
+        return f"read_parquet({paths}{', union_by_name = true' if len(files) > 1 else ''})"
+    return load_text(engine, files, target, reading, notes)

@@ -1,0 +1,139 @@
+"""From a source of any sort to an engine and a table."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+
+from warehouse_fs import progress
+from warehouse_fs.engines import Engine
+from warehouse_fs.engines.duckdb import DuckDB, plain_errors
+from warehouse_fs.errors import InputError
+from warehouse_fs.sources import user_sql
+from warehouse_fs.sources.files import file_format, list_files, read_files
+from warehouse_fs.sources.frames import as_arrow
+from warehouse_fs.sources.options import Reading, Source
+from warehouse_fs.sources.table import Table
+
+
+@contextmanager
+def open_table(
+    source: Source, table: str | None = None, reading: Reading | None = None, *, target: str | None = None
+) -> Iterator[Table]:
+    """The rows that the user chose. `reading` may hold other options too. `target` helps to find a file's header."""
+    reading = reading or {}
+    progress.report("Reading")
+    with closing(_engine_for(source, reading)) as engine:
+        yield _filtered(_find(engine, source, table, reading, target), reading.get("where"))
+
+
+def open_beside(
+    first: Table, source: Source, reading: Reading | None = None, *, column: str | None = None
+) -> Table:
+    """A second table in the engine of the first: a file, a frame, or the name of a table there."""
+    engine = first.engine
+    reading = (reading or {}).copy()
+    reading["query"] = None
+    if isinstance(source, str) and not _names_a_file(source):
+        return replace(_named(engine, source), notes=first.notes)
+    if engine.dialect == "spark" and not _is_spark(source):
+        reading["where"] = None
+        with open_table(source, None, reading, target=column) as local:
+            sql = engine.register(local.engine.fetch(f"FROM {local.sql}"))
+            found = Table(engine, sql, engine.types(sql), local.name, notes=local.notes)
+    else:
+        found = _find(engine, source, None, reading, column)
+    first.notes.extend(found.notes)
+    return replace(found, notes=first.notes)
+
+
+def _names_a_file(text: str) -> bool:
+    suffixes = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx")
+    return Path(text).is_file() or any(mark in text for mark in "/\\*") or text.lower().endswith(suffixes)
+
+
+def _is_spark(source: Source) -> bool:
+    return type(source).__module__.startswith("pyspark.")
+
+
+def _engine_for(source: Source, reading: Reading) -> Engine:
+    borrowed = _is_spark(source) or isinstance(source, duckdb.DuckDBPyConnection)
+    if not borrowed:
+        return DuckDB.start(reading.get("memory_limit"), reading.get("threads"))
+    if reading.get("memory_limit") or reading.get("threads"):
+        raise InputError(
+            "Your connection or session keeps its settings. Set memory and threads on it instead."
+        )
+    if _is_spark(source):
+        from warehouse_fs.engines.spark import Spark
+
+        return Spark(source if hasattr(type(source), "builder") else source.sparkSession)
+    return DuckDB(source)
+
+
+def _find(engine: Engine, source: Source, name: str | None, reading: Reading, target: str | None) -> Table:
+    query = reading.get("query")
+    files = list_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
+    is_database = isinstance(source, duckdb.DuckDBPyConnection) or hasattr(type(source), "builder")
+    if len(files) == 1 and file_format(files[0]) == "duckdb" and isinstance(engine, DuckDB):
+        engine.attach(files[0])
+        is_database = True
+    if is_database:
+        if query and name:
+            raise InputError("Give a table or a query, not both: the query names its own tables.")
+        return _queried(engine, user_sql.query(query, engine.dialect)) if query else _named(engine, name)
+
+    notes: list[str] = []
+    if files and isinstance(engine, DuckDB):
+        sql = read_files(engine, files, name, None if query else target, reading, notes)
+    else:
+        sql = _in_memory(engine, source)
+    label = Path(source).name if files else "the table"
+    if not query:
+        return Table(engine, sql, engine.types(sql), label, notes=notes)
+    # A file or a frame is called `source` in a query. It also answers to the table's name, or else the file's.
+    aliases = dict.fromkeys(["source", (name or label.split(".")[0]).lower()])
+    steps = ", ".join(f"{engine.macros.quote(alias)} AS (SELECT * FROM {sql})" for alias in aliases)
+    queried = _queried(
+        engine, f"(WITH {steps} SELECT * FROM {user_sql.query(query, engine.dialect)}) AS queried"
+    )
+    return replace(queried, notes=notes)
+
+
+def _in_memory(engine: Engine, source: Source) -> str:
+    if _is_spark(source):
+        from warehouse_fs.engines.spark import Spark
+
+        if not isinstance(engine, Spark):
+            raise InputError(
+                "A Spark DataFrame cannot be joined to a table outside Spark. Pass both from Spark."
+            )
+        return engine.name_frame(source)
+    if isinstance(source, duckdb.DuckDBPyRelation):
+        # A relation does not reveal its connection, so its rows stream, once, into ours.
+        with plain_errors():
+            return engine.keep(f"FROM {engine.register(source.to_arrow_reader())}")
+    return engine.register(as_arrow(source))
+
+
+def _named(engine: Engine, name: str | None) -> Table:
+    sql = engine.find_table(name)
+    is_view = isinstance(engine, DuckDB) and engine.is_view(sql)
+    return Table(engine, sql, engine.types(sql), name or "the table", is_computed=is_view)
+
+
+def _queried(engine: Engine, sql: str) -> Table:
+    return Table(engine, sql, engine.types(sql), "the query", is_computed=engine.dialect == "duckdb")
+
+
+def _filtered(table: Table, where: str | None) -> Table:
+    if not where:
+        return table
+    dialect = table.engine.dialect
+    sql = f"(SELECT * FROM {table.sql} WHERE ({user_sql.condition(where, dialect)})) AS chosen"
+    table.engine.types(sql)  # A mistake in the condition shows here, before any work.
+    changes = dialect == "duckdb" and not user_sql.is_plain(where, dialect)
+    return replace(table, sql=sql, is_computed=table.is_computed or changes)

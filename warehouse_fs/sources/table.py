@@ -1,0 +1,30 @@
+"""A table inside an engine."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from warehouse_fs.engines import Engine
+
+
+@dataclass(frozen=True)
+class Table:
+    engine: Engine
+    sql: str
+    """The table as it would follow FROM, with the user's `where` applied. Do not add an alias to it."""
+    types: dict[str, str]
+    """Each column's SQL type, in the table's order."""
+    name: str = "the table"
+    """What to call it when talking to the user."""
+    is_computed: bool = False
+    """Each scan runs a query again, which may be slow or give other rows."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should know about the result. Methods add theirs, and return all in `attrs["notes"]`."""
+
+    def settled(self, columns: Iterable[str]) -> Self:
+        """The same table, safe to scan many times. A computed one is kept once, with these columns only."""
+        if not self.is_computed:
+            return self
+        types = {name: self.types[name] for name in columns}
+        select = f"SELECT {', '.join(map(self.engine.macros.quote, types))} FROM {self.sql}"
+        return replace(self, sql=self.engine.keep(select), types=types, is_computed=False)
