@@ -140,7 +140,7 @@ SELECT * FROM wfs_counts
 {# A numeric target keeps its values as classes if it has up to 20, and is binned otherwise. #}
 {% macro binned_class(job) -%}
     CASE WHEN target_values <= {{ warehouse_fs.most_numeric_classes() }} THEN CAST(class AS double)
-        ELSE {{ warehouse_fs.bin_position('class', 'target_cuts', 2 * job.bins - 1) }} END
+        ELSE {{ warehouse_fs.bin_position('CAST(class AS double)', 'target_cuts', 2 * job.bins - 1) }} END
 {%- endmacro %}
 
 {% macro most_numeric_classes() %}{{ return(20) }}{% endmacro %}
@@ -150,7 +150,7 @@ SELECT * FROM wfs_counts
 
 {# The values that `cut_steps` takes, from distinct cells with the columns feature, level, number, row_count and share. #}
 {% macro values_of_cells(cells) -%}
-    SELECT feature, number, CAST(sum(row_count) AS double) AS row_count, count(*) AS spellings, sum(is_word) AS words, min(share) AS share
+    SELECT feature, number, CAST(sum(row_count) AS double) AS row_count, CAST(count(*) AS double) AS spellings, sum(is_word) AS words, min(share) AS share
     FROM (
         SELECT feature, row_count, share,
             coalesce(number, {{ warehouse_fs.as_number('level', 'text') }}) AS number,

@@ -153,11 +153,11 @@
     {{ return('ORDER BY ' ~ keys | join(', ') ~ warehouse_fs.spell('', '', '\nLIMIT 100000000')) }}
 {% endmacro %}
 
-{# About `share` of a SELECT's rows, and the same ones while the stored table stays the same.
+{# About `share` (a number, or SQL) of a SELECT's rows, and the same ones while the stored table stays the same.
    DuckDB's own seeded sample changes with its threads. #}
 {% macro sample_rows(select, share, seed=7) -%}
     SELECT * FROM ({{ select }}) AS population
-    {%- if share < 1 %}
-    {{ warehouse_fs.spell('QUALIFY hash(hash(row_number() OVER ()), %d) / 18446744073709551616e0', 'WHERE rand(%d)') % seed }} < {{ warehouse_fs.number(share) }}
+    {%- if share is string or share < 1 %}
+    {{ warehouse_fs.spell('QUALIFY hash(hash(row_number() OVER ()), %d) / 18446744073709551616e0', 'WHERE rand(%d)') % seed }} < {{ share if share is string else warehouse_fs.number(share) }}
     {%- endif %}
 {%- endmacro %}

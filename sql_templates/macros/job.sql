@@ -5,7 +5,7 @@
    features  the columns to score; for a long table, patterns for the names to score (none for all)
    long      for a long table, [name column, value column]
    exclude   for a long table, patterns for the names to leave out
-   cuts      frozen bins: {feature: [cut points]}; other features are then counted by level
+   cuts      frozen bins: {feature: [cut points]}; other features are then counted by level, as is a target without cuts
    levels    with frozen bins, {feature: [known levels]}; unseen ones are counted as (other)
    period    day, week or month: how dates in `by` are grouped
    reference true to cut numbers on the first value of `by` alone
@@ -34,14 +34,14 @@
         {%- do segments.append(dict(warehouse_fs.column(name, types[name]), alias='segment' ~ loop.index)) -%}
     {%- endfor -%}
 
-    {%- set target = target and warehouse_fs.column(target, types[target], categorical, numeric) -%}
+    {%- set target = target and dict(warehouse_fs.column(target, types[target], categorical, numeric), cuts=(cuts or {}).get(target)) -%}
     {{ return({
         'relation': relation, 'where': where, 'columns': columns, 'target': target, 'weight': weight, 'count': count,
         'bins': bins, 'event': event, 'long': long, 'features': features, 'exclude': exclude,
         'categorical': categorical, 'numeric': numeric, 'cuts': cuts, 'levels': levels, 'known': known,
         'segments': segments, 'period': period, 'reference': reference,
         'segment_keys': segments | map(attribute='alias') | list,
-        'bins_target': target and target.kind in ['numeric', 'temporal'] and not known.get('classes'),
+        'bins_target': target and target.kind in ['numeric', 'temporal'] and cuts is none and not known.get('classes'),
     }) }}
 {% endmacro %}
 
@@ -90,7 +90,10 @@
 {% macro class_value(target) %}
     {%- if not target %}{{ return("'all'") }}{% endif -%}
     {%- set value = warehouse_fs.quote(target.name) -%}
-    {%- if target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
+    {%- if target.cuts is not none -%}
+        {%- set number = warehouse_fs.as_number(value, target.type) -%}
+        {{ return('CASE WHEN ' ~ number ~ ' IS NOT NULL THEN ' ~ warehouse_fs.frozen_position(number, target.cuts | sort) ~ ' END') }}
+    {%- elif target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
         {{ return(warehouse_fs.as_number(value, target.type)) }}
     {%- endif -%}
     {{ return(value) }}
@@ -99,7 +102,7 @@
 {# A class, after counting, as text. #}
 {% macro class_label(job, value='class') %}
     {%- set target = job.target or {'type': 'text', 'kind': none} -%}
-    {%- set is_double = job.bins_target or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
+    {%- set is_double = job.bins_target or target.get('cuts') is not none or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
     {{ return(warehouse_fs.as_level(value, 'float' if is_double else target.type)) }}
 {% endmacro %}
 

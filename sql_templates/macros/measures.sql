@@ -71,7 +71,7 @@ wfs_sums AS (
         greatest({{ total('chi_squared') }}, {{ warehouse_fs.number(0) }}) AS chi_squared,
         {{ total('iv') }} AS iv,
         {{ warehouse_fs.nearest_integer('sum(bins)') }} AS bins,
-        round(sum(repeated_bins)) AS repeated_bins, sum(pure_repeated_bins) AS pure_repeated_bins,
+        round(sum(repeated_bins)) AS repeated_bins, CAST(sum(pure_repeated_bins) AS double) AS pure_repeated_bins,
         CAST(sum(row_count) AS bigint) AS row_count, CAST(sum(missing) AS bigint) AS missing, max(key_values) AS key_values,
         max(CASE WHEN is_event THEN pure_weight / class_weight ELSE 0 END) AS pure_event_share,
         min(row_count - missing) >= 30 AND max(lowest) > min(highest) AS ranges_apart,

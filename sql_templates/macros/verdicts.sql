@@ -14,7 +14,7 @@
     ('identifier', has_many_levels ~ ' AND ' ~ levels ~ ' * 2 >= row_count', ['', levels, ' distinct values in ', 'row_count', ' rows']),
     ('identifier', has_many_levels ~ ' AND repeated_bins >= 100 AND pure_repeated_bins * 100 >= repeated_bins * 99'
         ~ ' AND target_entropy > 0 AND held_out_gain * 2 >= target_entropy',
-        ['', 'pure_repeated_bins', ' of its ', levels, ' values repeat with one class each, like a customer key']),
+        ['', warehouse_fs.nearest_integer('pure_repeated_bins'), ' of its ', levels, ' values repeat with one class each, like a customer key']),
     ('noise', 'classes = 1 OR held_out_gain * effective_rows * ln(2) < 4', ['too little evidence in ', 'row_count', ' rows']),
     ('suspicious', 'held_out_gain * 10 >= target_entropy * 9', ['may leak the target: it alone explains ', explained, '% of it']),
     ('suspicious', 'classes = 2 AND pure_event_share >= 0.5',
