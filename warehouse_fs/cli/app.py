@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from warehouse_fs.cli import scoring
+from warehouse_fs.cli import constraint, scoring
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -39,4 +39,5 @@ def _root(
 
 app.command("score")(scoring.score)
 app.command("bins")(scoring.bins)
+select.command("constraint")(constraint.constraint)
 app.add_typer(select, name="select")

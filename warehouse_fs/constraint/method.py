@@ -26,16 +26,24 @@ GUESSED_SHARE = 0.75
 NEIGHBOUR_SHARE = 0.1
 SHRINKAGE = 0.3
 
+MOST_SEARCHED = 30_000  # only the rows of very many listed pairs, or of very many classes, pass this
+
 
 @dataclass(frozen=True)
 class Evidence:
     """What was pulled from the table. At least one of `moments` and `pairs` is given."""
 
-    values: np.ndarray  # the scaled rows among which neighbours are sought
+    values: np.ndarray  # the scaled rows: all of the table, or a sample
     labels: np.ndarray  # their class numbers, or UNLABELLED
     owners: np.ndarray  # each column's feature number, ascending
     moments: Moments | None
     pairs: Pairs | None
+
+    @property
+    def searched(self) -> np.ndarray:
+        """The positions of the rows that may be another's neighbour."""
+        count = min(len(self.values), MOST_SEARCHED)
+        return np.arange(count) * len(self.values) // count
 
     @property
     def support(self) -> float:
@@ -61,7 +69,7 @@ def default_lambda(evidence: Evidence, variant: str) -> float:
     return 1 - MARGIN_SHARE * (evidence.scarcity if variant == "conditional" else 1)
 
 
-def rank(evidence: Evidence, k: int, variant: str, lambda_: float, gamma: float) -> list[Pick]:
+def rank(evidence: Evidence, k: int, variant: str, lam: float, gamma: float) -> list[Pick]:
     """Pick the lowest score k times, or until only copies of the picks are left."""
     scorer, margin = _conditional(evidence) if variant == "conditional" else _trace(evidence)
     weights = margin_weights(margin, evidence.owners)
@@ -71,7 +79,7 @@ def rank(evidence: Evidence, k: int, variant: str, lambda_: float, gamma: float)
         ratings[[pick.feature for pick in picks]] = np.nan
         if np.isnan(ratings).all():
             break
-        scores = (lambda_ * ratings if lambda_ else 0) + (1 - lambda_) * gamma / (weights + gamma)
+        scores = (lam * ratings if lam else 0) + (1 - lam) * gamma / (weights + gamma)
         open_ = np.flatnonzero(~np.isnan(ratings))
         best = int(open_[scores[open_].round(10).argmin()])  # a tie goes to the first, in any units
         picks.append(Pick(best, scores[best], ratings[best], weights[best]))
@@ -84,7 +92,7 @@ def _trace(evidence: Evidence) -> tuple[TraceScore, np.ndarray]:
     rows = np.arange(len(values))
     needed = rows if evidence.pairs else rows[labels != UNLABELLED]
     neighbours = np.zeros_like(values)
-    neighbours[needed] = values[nearest(values, needed, rows)]
+    neighbours[needed] = values[nearest(values, needed, evidence.searched)]
     must, cannot = _means(evidence, published_links(moments) if moments else None)
     return TraceScore(must, cannot, evidence.owners), _margin(evidence, neighbours, labels)
 
@@ -92,19 +100,29 @@ def _trace(evidence: Evidence) -> tuple[TraceScore, np.ndarray]:
 def _conditional(evidence: Evidence) -> tuple[ConditionalScore, np.ndarray]:
     values, labels, moments, scarcity = evidence.values, evidence.labels, evidence.moments, evidence.scarcity
     rows = np.arange(len(values))
-    neighbours = values[nearest(values, rows, rows)]
+    neighbours = values[nearest(values, rows, evidence.searched)]
     links, chance = None, 0.0
     if moments:
         labels = _guess_labels(values, labels)
         links = pooled_links(moments, Moments.of_rows(values, labels), GUESSED_SHARE * scarcity)
         chance = (2 - scarcity) * (len(moments.counts) - 1) / evidence.support  # guesses halve it
-    must, cannot = _means(evidence, links)
-    # A row and its neighbour are probably of one class; two rows at random probably are not.
-    steps, centred, share = values - neighbours, values - values.mean(axis=0), NEIGHBOUR_SHARE * scarcity
-    must = (1 - share) * must + share * (steps.T @ steps) / len(rows)
-    cannot = (1 - share) * cannot + share * 2 * (centred.T @ centred) / len(rows)
+    must, cannot = _with_neighbours(evidence, neighbours, *_means(evidence, links))
     scorer = ConditionalScore(must, cannot, evidence.owners, SHRINKAGE * scarcity, chance)
     return scorer, _margin(evidence, neighbours, labels)
+
+
+def _with_neighbours(
+    evidence: Evidence, neighbours: np.ndarray, must: np.ndarray, cannot: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Blend in weak links: a row and its neighbour as a must-link, and two rows at random as a cannot-link."""
+    values, share = evidence.values, NEIGHBOUR_SHARE * evidence.scarcity
+    # Neighbours share their levels, so a text feature would otherwise earn this credit once for each.
+    damping = 1 / np.sqrt(np.maximum(np.bincount(evidence.owners) - 1, 1))[evidence.owners]
+    steps, centred = (values - neighbours) * damping, (values - values.mean(axis=0)) * damping
+    return (
+        (1 - share) * must + share * (steps.T @ steps) / len(values),
+        (1 - share) * cannot + share * 2 * (centred.T @ centred) / len(values),
+    )
 
 
 def _guess_labels(values: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -1,0 +1,135 @@
+{# What the constraint score reads, on DuckDB and Spark: scales, levels, per-class sums, cross products and a sample.
+
+   `features` is a list of {name, type, kind}. `columns` is a list of {feature, test, levels, centre, scale},
+   each one encoded column: `feature` is a position in `features`, and `test` is one of
+   value (the number itself), missing, among (one of `levels`) or other (none of `levels`). #}
+
+{# Numbers too large to square count as missing. So do infinity and NaN, which compares as the largest number. #}
+{% macro moment_input(feature) %}
+    {%- set value = warehouse_fs.quote(feature.name) -%}
+    {%- if feature.kind == 'categorical' %}{{ return(warehouse_fs.as_level(value, feature.type)) }}{% endif -%}
+    {%- set number = warehouse_fs.as_double(value, feature.type) -%}
+    {{ return(number if feature.type == 'integer' else 'CASE WHEN abs({0}) < 1e100 THEN {0} END'.format(number)) }}
+{% endmacro %}
+
+{# A target or an ID as text, or NULL if the table has none or the row's is blank. #}
+{% macro moment_key(column) %}
+    {%- if not column %}{{ return('CAST(NULL AS string)') }}{% endif -%}
+    {%- set level = warehouse_fs.as_level(warehouse_fs.quote(column.name), column.type) -%}
+    {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_blank_text(level) ~ ' THEN ' ~ level ~ ' END') }}
+{% endmacro %}
+
+{# Two select-list items, `place` (from 0) and `cell`, that give a row for each of `values`. #}
+{% macro moment_cells(values) %}
+    {{ return(warehouse_fs.spell('unnest(range({0})) AS place, unnest({1}) AS cell', 'posexplode({1}) AS (place, cell)')
+        .format(values | length, warehouse_fs.array(values))) }}
+{% endmacro %}
+
+{% macro class_sizes_query(relation, target, most) -%}
+SELECT label, count(*) AS row_count
+FROM (SELECT {{ warehouse_fs.moment_key(target) }} AS label FROM {{ relation }}) AS labels
+GROUP BY label
+ORDER BY label NULLS FIRST
+LIMIT {{ most }}
+{%- endmacro %}
+
+{# One row, with three items for each feature: how many numbers it holds, their mean and their standard deviation. #}
+{% macro scales_query(relation, features) -%}
+SELECT {% for feature in features %}
+    count(v{{ loop.index }}) AS n{{ loop.index }}, avg(v{{ loop.index }}) AS mean{{ loop.index }}, stddev_pop(v{{ loop.index }}) AS spread{{ loop.index }}{{ ',' if not loop.last }}
+    {%- endfor %}
+FROM (
+    SELECT {% for feature in features %}{{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+    FROM {{ relation }}
+) AS numbers
+{%- endmacro %}
+
+{# The `most` commonest levels of each feature, with the count of all its rows that hold a level. #}
+{% macro common_levels_query(relation, features, most) -%}
+{%- set values = [] -%}
+{%- for feature in features %}{% do values.append(warehouse_fs.moment_input(feature)) %}{% endfor -%}
+WITH wfs_cells AS (SELECT {{ warehouse_fs.moment_cells(values) }} FROM {{ relation }}),
+wfs_levels AS (SELECT place, cell, count(*) AS row_count FROM wfs_cells WHERE cell IS NOT NULL GROUP BY place, cell),
+wfs_ranked AS (
+    SELECT *, sum(row_count) OVER (PARTITION BY place) AS present,
+        row_number() OVER (PARTITION BY place ORDER BY row_count DESC, cell) AS standing
+    FROM wfs_levels
+)
+SELECT place, cell AS level, row_count, CAST(present AS bigint) AS present
+FROM wfs_ranked
+WHERE standing <= {{ most }}
+ORDER BY place, standing
+{%- endmacro %}
+
+{# Each row's label and id, and its features as v0, v1, ... #}
+{% macro moment_inputs_query(relation, features, target, id) -%}
+SELECT {{ warehouse_fs.moment_key(target) }} AS label, {{ warehouse_fs.moment_key(id) }} AS id
+    {%- for feature in features %},
+    {{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index0 }}
+    {%- endfor %}
+FROM {{ relation }}
+{%- endmacro %}
+
+{# Rows of `moment_inputs_query` with the encoded columns x0, x1, ... in place of the features. A missing number lies at the mean. #}
+{% macro scaled_rows_query(inputs, columns) -%}
+SELECT label, id
+    {%- for column in columns %},
+    {%- set value = 'v' ~ column.feature %}
+    {% if column.test == 'value' -%}
+    coalesce(({{ value }} - {{ warehouse_fs.number(column.centre) }}) / {{ warehouse_fs.number(column.scale) }}, 0)
+    {%- else -%}
+    CASE WHEN {{ value }} {% if column.test == 'missing' %}IS NULL{% else %}{{ 'NOT ' if column.test == 'other' }}IN (
+        {%- for level in column.levels %}{{ warehouse_fs.text(level) }}{{ ', ' if not loop.last }}{% endfor %}){% endif %}
+        THEN {{ warehouse_fs.number(1 / column.scale) }} ELSE 0 END
+    {%- endif %} AS x{{ loop.index0 }}
+    {%- endfor %}
+FROM ({{ inputs }}) AS inputs
+{%- endmacro %}
+
+{# A repeatable sample with its own share of each label in `shares`. The label none stands for unlabelled rows. #}
+{% macro sample_by_label(inputs, shares) -%}
+{%- set share -%}
+CASE {% for label, share in shares.items() -%}
+    WHEN label {{ 'IS NULL' if label is none else '= ' ~ warehouse_fs.text(label) }} THEN {{ warehouse_fs.number(share) }}
+    {% endfor -%}
+END
+{%- endset -%}
+{{ warehouse_fs.sample_rows(inputs, share if shares.values() | min < 1 else 1) }}
+{%- endmacro %}
+
+{# The sample and, once each, the rows whose id is in the relation `ids`. #}
+{% macro with_listed_rows(sample, inputs, ids) -%}
+SELECT * FROM ({{ sample }}) AS sampled ANTI JOIN {{ ids }} AS listed ON sampled.id = listed.id
+UNION ALL
+SELECT * FROM ({{ inputs }}) AS every_row SEMI JOIN {{ ids }} AS listed ON every_row.id = listed.id
+{%- endmacro %}
+
+{# Listed pairs: two ids, the kind of link and, if there is a fourth column, a weight. #}
+{% macro listed_pairs_query(relation, columns, most) -%}
+SELECT {% for name in ['first', 'second', 'link'] %}{{ warehouse_fs.moment_key(columns[loop.index0]) }} AS {{ warehouse_fs.quote(name) }}, {% endfor -%}
+    {{ warehouse_fs.moment_input(columns[3]) if columns | length > 3 else warehouse_fs.number(1) }} AS weight
+FROM {{ relation }}
+LIMIT {{ most }}
+{%- endmacro %}
+
+{# The labelled rows of `scaled_rows_query`, once for each column. The statements below then grow with the columns, not with their square. #}
+{% macro labelled_cells(scaled, width) -%}
+{%- set names = [] -%}
+{%- for place in range(width) %}{% do names.append('x' ~ place) %}{% endfor -%}
+SELECT *, {{ warehouse_fs.moment_cells(names) }} FROM ({{ scaled }}) AS scaled WHERE label IS NOT NULL
+{%- endmacro %}
+
+{% macro class_sums_query(scaled, width) -%}
+SELECT label, place, sum(cell) AS sums, sum(cell * cell) AS squares
+FROM ({{ warehouse_fs.labelled_cells(scaled, width) }}) AS cells
+GROUP BY label, place
+ORDER BY label, place
+{%- endmacro %}
+
+{# A square matrix, less the rows of columns that are 0 throughout. Most cells of an encoded text column are 0, and add nothing. #}
+{% macro cross_products_query(scaled, width) -%}
+SELECT place{% for place in range(width) %}, sum(cell * x{{ place }}) AS p{{ place }}{% endfor %}
+FROM ({{ warehouse_fs.labelled_cells(scaled, width) }}) AS cells
+WHERE cell <> 0
+GROUP BY place
+{%- endmacro %}

@@ -1,0 +1,145 @@
+"""The public function."""
+
+from collections.abc import Iterable
+from math import isfinite
+from numbers import Integral
+from typing import Unpack
+
+import pandas as pd
+
+from warehouse_fs import progress
+from warehouse_fs.columns import Choosing, choose_features, find_column
+from warehouse_fs.constraint.classes import Sizes, check_labels_suffice, class_sizes, labelled
+from warehouse_fs.constraint.encoding import check_width, encode
+from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
+from warehouse_fs.constraint.pairs import read_pairs
+from warehouse_fs.constraint.pulling import pull
+from warehouse_fs.errors import InputError, not_found, some
+from warehouse_fs.scoring import profile
+from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
+
+VARIANTS = ("conditional", "trace")
+
+
+class Options(Reading, Choosing, total=False):
+    pass
+
+
+def select_constraint(
+    source: Source,
+    table: str | None = None,
+    *,
+    target: str | None = None,
+    k: int = 10,
+    variant: str = "conditional",
+    lam: float | None = None,
+    gamma: float = 0.1,
+    pairs: Source = None,
+    id: str | None = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """Pick k features from few labels. A NULL target marks an unlabelled row, which still counts.
+
+    `pairs` is a file, frame or table of two values of the `id` column and "must" or "cannot"; it can stand
+    in for the target. `lam` is the constraint score's share of the score, the rest being the margin's:
+    by default 0.8, and more for `conditional` when labels are ample. `gamma` softens the margin.
+
+    Returns the picks in order, with the parts of each score (lower is better). `attrs["notes"]` says what
+    was used and what was left out.
+    """
+    check_options(options, Options)
+    _check_settings(k, variant, lam, gamma)
+    if target is None and pairs is None:
+        raise InputError(
+            "There is nothing to learn from. Name a --target, or list pairs with --pairs and --id."
+        )
+    if pairs is not None and id is None:
+        raise InputError("--pairs needs --id, the column whose values the pairs name.")
+    with open_table(source, table, options, target=target or id) as opened:
+        listed = None if pairs is None else read_pairs(open_beside(opened, pairs, options))
+        names, evidence = _gather(opened, options, target, id, listed)
+
+    progress.report("Picking")
+    lam = default_lambda(evidence, variant) if lam is None else lam
+    picks = rank(evidence, k, variant, lam, gamma)
+    if not isfinite(picks[0].score):
+        raise InputError("No column differs between the rows that are said to differ. Add columns or labels.")
+    # Parallel sums differ in their last bits from run to run; ten decimals do not.
+    result = pd.DataFrame(picks).round(10).assign(feature=[names[pick.feature] for pick in picks])
+    result.insert(0, "rank", range(1, len(picks) + 1))
+    settings = f"Variant {variant}, lambda {lam:.4g}, gamma {gamma:.4g}."
+    result.attrs["notes"] = [*opened.notes, settings, *_why_fewer(picks, k, names)]
+    return result
+
+
+def _check_settings(k: int, variant: str, lam: float | None, gamma: float) -> None:
+    if variant not in VARIANTS:
+        raise not_found("variant", str(variant), VARIANTS)
+    if not isinstance(k, Integral) or k < 1:
+        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    if lam is not None and not 0 <= lam <= 1:
+        raise InputError(f"lambda must lie between 0 and 1, not {lam!r}.")
+    if not (gamma > 0 and isfinite(gamma)):
+        raise InputError(f"gamma must be a number above 0, not {gamma!r}.")
+
+
+def _gather(
+    table: Table, choosing: Choosing, target: str | None, id: str | None, listed: pd.DataFrame | None
+) -> tuple[list[str], Evidence]:
+    """The names of the features that can be picked, and all that the mathematics needs."""
+    macros = table.engine.macros
+    roles = [None if name is None else find_column(name, table.types) for name in (target, id)]
+    target_column, id_column = (name and macros.column(name, table.types[name]) for name in roles)
+    features = choose_features(table.types, choosing, roles)
+    check_width(len(features))
+    table = table.settled([*features, *filter(None, roles)])
+
+    sizes = class_sizes(table, target_column)
+    if listed is None:
+        check_labels_suffice(target_column["name"], labelled(sizes))
+    else:
+        _check_pairs_suffice(listed, labelled(sizes).values())
+    table.notes.append(_summary(sizes, listed))
+    rows = sum(sizes.values())
+    encoding = encode(table, profile(table, choosing, roles), rows)
+    inputs = macros.moment_inputs_query(table.sql, encoding.features, target_column, id_column)
+    evidence = pull(table.engine, inputs, encoding, sizes, listed)
+    searched = len(evidence.searched)
+    table.notes.append(
+        f"Neighbours are exact, among all {rows:,} rows."
+        if searched == rows
+        else f"Neighbours come from a repeatable sample of {searched:,} rows. The sums cover every label."
+    )
+    return [feature.name for feature in encoding.features], evidence
+
+
+def _check_pairs_suffice(listed: pd.DataFrame, class_rows: Iterable[int]) -> None:
+    class_rows = list(class_rows)
+    has_must = listed["must"].any() or max(class_rows, default=0) > 1
+    has_cannot = not listed["must"].all() or len(class_rows) > 1
+    if not (has_must and has_cannot):
+        raise InputError(
+            f"There is no {'cannot' if has_must else 'must'}-link pair, and the score compares the two kinds. "
+            "List some of each."
+        )
+
+
+def _summary(sizes: Sizes, listed: pd.DataFrame | None) -> str:
+    classes = labelled(sizes)
+    summary = f"{sum(sizes.values()):,} rows, {sum(classes.values()):,} labelled"
+    if classes:
+        summary += f" as {some(classes, most=6)}"
+    if listed is not None:
+        summary += (
+            f"; {listed['must'].sum():,} must-link and {(~listed['must']).sum():,} cannot-link pairs listed"
+        )
+    return summary + "."
+
+
+def _why_fewer(picks: list[Pick], k: int, names: list[str]) -> list[str]:
+    if len(picks) == k:
+        return []
+    picked = {pick.feature for pick in picks}
+    copies = [name for feature, name in enumerate(names) if feature not in picked]
+    reason = f"the rest are copies of picks ({some(copies)})" if copies else "no usable column is left"
+    return [f"Picked {len(picks):,} of the {k:,} asked for: {reason}."]

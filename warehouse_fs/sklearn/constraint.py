@@ -1,0 +1,50 @@
+"""The constraint score as a scikit-learn selector."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from warehouse_fs.constraint import select_constraint
+from warehouse_fs.errors import InputError
+from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+
+
+class ConstraintSelector(SelectorMixin, BaseEstimator):
+    """Keep k features, learnt from few labels. Mark unlabelled rows with NaN, None or -1 in `y`.
+
+    The parameters are those of `select_constraint`. After `fit`, `result_` holds its result.
+    """
+
+    def __init__(
+        self, k: int = 10, *, variant: str = "conditional", lam: float | None = None, gamma: float = 0.1
+    ) -> None:
+        self.k = k
+        self.variant = variant
+        self.lam = lam
+        self.gamma = gamma
+
+    def fit(self, X: Any, y: Any) -> Self:
+        features = as_frame(self, X)
+        frame, target = with_column(features, y)
+        is_marked = frame[target].isin([-1, "-1"])
+        frame[target] = frame[target].mask(is_marked)
+        if is_marked.any() and frame[target].nunique() == 1:
+            raise InputError(
+                "-1 in y marks an unlabelled row, which leaves one class. If -1 is a class, recode it as 0."
+            )
+        self.result_ = select_constraint(
+            frame, target=target, k=self.k, variant=self.variant, lam=self.lam, gamma=self.gamma
+        )
+        self.support_ = features.columns.isin(self.result_["feature"])
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Tags:
+        return takes_tables(super().__sklearn_tags__())
