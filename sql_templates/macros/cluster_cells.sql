@@ -72,7 +72,7 @@ wfs_sizes AS (
     {%- elif job.reference %}
     SELECT sample_key, segment1 AS first_segment, stored_rows, all_rows
     FROM (
-        SELECT *, min(segment1) OVER () AS earliest
+        SELECT *, min(segment1) OVER (PARTITION BY sample_key) AS earliest
         FROM (
             SELECT {{ key }} AS sample_key, segment1, count(*) AS stored_rows, sum(row_count) AS all_rows
             FROM {{ population }} GROUP BY {{ 'feature, ' if job.long }}segment1

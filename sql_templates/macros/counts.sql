@@ -3,8 +3,12 @@
    Each engine has its own way to `wfs_cells` (feature, level, number, class, segments, amounts) and, unless the bins
    are frozen, to `wfs_cuts`. From there on, all engines share the steps. #}
 
+{% macro cell_steps(job) -%}
+{{ (warehouse_fs.duckdb_cell_steps if warehouse_fs.dialect() == 'duckdb' else warehouse_fs.cluster_cell_steps)(job) }}
+{%- endmacro %}
+
 {% macro count_steps(job) -%}
-{{ (warehouse_fs.duckdb_cell_steps if warehouse_fs.dialect() == 'duckdb' else warehouse_fs.cluster_cell_steps)(job) }},
+{{ warehouse_fs.cell_steps(job) }},
 {%- set segments = warehouse_fs.leading(job.segment_keys) %}
 {%- set most = ((job.cuts.values() | map('length') | list or [0]) | max) + 1 if job.cuts is not none else 2 * job.bins - 1 %}
 {%- set reads_text = job.columns | selectattr('type', 'eq', 'text') | list %}
@@ -97,8 +101,9 @@ SELECT * FROM wfs_counts
     {#- A sample shows each repeat of a value with chance share squared. -#}
     {%- set distinct_values = '(present / share - (present - distinct_values) / share / share)' -%}
     SELECT feature,
-        {#- A sample that saw one value may have missed a rare flag: leave it a bin. #}
-        CASE WHEN value_count = 1 AND share < 1 THEN {{ warehouse_fs.array(['top', warehouse_fs.number('inf')]) }}
+        {#- A sample or a first period that holds one value may have missed others: leave them a bin on each side. #}
+        CASE WHEN value_count = 1 AND abs(top) < 1e300{{ ' AND share < 1' if not job.reference }}
+                THEN {{ warehouse_fs.array(['top - greatest(abs(top) * 1e-12, 1e-300)', 'top', warehouse_fs.number('inf')]) }}
             WHEN value_count = 0 THEN {{ warehouse_fs.number_array(['inf']) }} ELSE cuts END AS cuts,
         {{ warehouse_fs.has_kind(job, 'numeric') }} OR (all_numbers AND NOT {{ warehouse_fs.has_kind(job, 'categorical') }}) AS is_numeric,
         NOT {{ warehouse_fs.has_kind(job, 'numeric') }} AS keeps_words,
@@ -127,11 +132,11 @@ SELECT * FROM wfs_counts
 
 {% macro frozen_rules(job) %}
     {%- set rows = [] -%}
-    {%- for name in ((job.cuts | list) + (job.levels | list) if job.long else job.columns | map(attribute='name')) -%}
+    {%- for name in ((job.cuts | list) + (job.levels | list) + job.known.get('levelled', []) if job.long else job.columns | map(attribute='name')) -%}
         {%- do rows.append([
             warehouse_fs.text(name) if job.long else loop.index,
             warehouse_fs.number_array(job.cuts.get(name, []) | sort + ['inf']),
-            name in job.cuts, name not in job.cuts, 'CAST(NULL AS bigint)',
+            name in job.cuts, name not in job.cuts, 'CAST(%s AS bigint)' % job.known.get('keys', {}).get(name, 'NULL'),
             name in job.levels, warehouse_fs.text_array(job.levels.get(name, []))]) -%}
     {%- endfor -%}
     {{ return(warehouse_fs.literal_rows(['feature', 'cuts', 'is_numeric', 'keeps_words', 'key_values', 'has_levels', 'levels'], rows)) }}
@@ -142,6 +147,8 @@ SELECT * FROM wfs_counts
     CASE WHEN target_values <= {{ warehouse_fs.most_numeric_classes() }} THEN CAST(class AS double)
         ELSE {{ warehouse_fs.bin_position('CAST(class AS double)', 'target_cuts', 2 * job.bins - 1) }} END
 {%- endmacro %}
+
+{% macro most_classes() %}{{ return(1000) }}{% endmacro %}
 
 {% macro most_numeric_classes() %}{{ return(20) }}{% endmacro %}
 
@@ -158,4 +165,15 @@ SELECT * FROM wfs_counts
         FROM {{ cells }}
     ) AS parsed
     GROUP BY feature, number
+{%- endmacro %}
+
+{# Each distinct number's weight in each class, for a rule that cuts by the target. Only for small tables. #}
+{% macro value_counts_query(job) -%}
+WITH
+{{ warehouse_fs.cell_steps(job) }}
+SELECT {{ warehouse_fs.feature_name(job) }} AS feature, number, CAST(class AS string) AS class,
+    CAST(sum({{ 'weight' if job.weight else 'row_count' }}) AS double) AS weight, CAST(sum({{ 'squares' if job.weight else 'row_count' }}) AS double) AS squares
+FROM (SELECT feature, coalesce(number, {{ warehouse_fs.as_number('level', 'text') }}) AS number, class, {{ warehouse_fs.amounts(job) }} FROM wfs_cells) AS parsed
+WHERE number IS NOT NULL
+GROUP BY feature, number, class
 {%- endmacro %}

@@ -31,14 +31,15 @@ wfs_cells AS NOT MATERIALIZED (FROM wfs_buckets)
 {%- if job.cuts is none %},
 wfs_distinct AS (
     SELECT feature, level, max(number) AS number, 1 AS share,
-        sum(row_count){{ ' FILTER (segment1 = (SELECT min(segment1) FROM wfs_cells))' if job.reference }} AS row_count
-    FROM wfs_cells
+        sum(row_count){{ ' FILTER (segment1 = first_segment)' if job.reference }} AS row_count
+    FROM wfs_cells{{ ' JOIN (SELECT feature, min(segment1) AS first_segment FROM wfs_cells GROUP BY feature) USING (feature)' if job.reference }}
     GROUP BY feature, level, bucket, CASE WHEN bucket IS NULL THEN number END
+    {%- if job.reference %}
+    HAVING bool_or(segment1 = first_segment)
+    {%- endif %}
 ),
 wfs_values AS (
-    {{ warehouse_fs.values_of_cells(
-        '(SELECT feature, level, CASE WHEN row_count > 0 THEN number END AS number, share, row_count FROM wfs_distinct WHERE level IS NULL OR row_count > 0'
-        ~ ' UNION ALL SELECT DISTINCT feature, NULL, NULL, 1, 0 FROM wfs_distinct)' if job.reference else 'wfs_distinct') }}
+    {{ warehouse_fs.values_of_cells('wfs_distinct') }}
 ),
 {%- set counters = [] %}
 {%- for column in numbers if recounts is none or column.index in recounts.get('counters', []) %}{% do counters.append(column) %}{% endfor %}
@@ -71,12 +72,12 @@ wfs_cuts AS (
 {% macro duckdb_bucket_steps(job) -%}
 -- The rows to score.
 {%- if job.bins_target %}
-wfs_rows AS NOT MATERIALIZED (
+wfs_rows AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
     {{ warehouse_fs.source_rows(job) }}
 ),
 wfs_target_values AS (
     SELECT 0 AS feature, CAST(class AS double) AS number, CAST(sum(row_count) AS double) AS row_count, 1 AS spellings, 0 AS words, 1 AS share
-    FROM wfs_rows GROUP BY number
+    FROM wfs_rows WHERE class IS NOT NULL GROUP BY number
 ),
 {{ warehouse_fs.cut_steps('wfs_target_cuts', 'wfs_target_values', job.bins) }},
 wfs_source AS NOT MATERIALIZED (
@@ -84,7 +85,7 @@ wfs_source AS NOT MATERIALIZED (
     FROM wfs_rows, (SELECT cuts AS target_cuts, value_count AS target_values FROM wfs_target_cuts)
 ),
 {%- else %}
-wfs_source AS NOT MATERIALIZED (
+wfs_source AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
     {{ warehouse_fs.source_rows(job) }}
 ),
 {%- endif %}
@@ -107,7 +108,8 @@ wfs_buckets AS (
     {%- set segments = warehouse_fs.leading(job.segment_keys) -%}
     {#- With two classes, counting one of them is faster than grouping by both. -#}
     {%- set classes = job.known.get('classes') or [] -%}
-    {%- set paired = classes | length == 2 and not job.weight and not job.count and job.cuts is none -%}
+    {%- set paired = classes | length == 2 and not job.weight and not job.count and job.cuts is none
+        and (job.known.all_labelled or not job.reference) -%}
     SELECT feature, level, nullif(bucket, 'NaN') AS bucket, nullif(number, 'NaN') + 0 AS number, nullif(lowest, 'NaN') + 0 AS lowest, {{ segments }}
     {%- if paired %}class, CASE WHEN is_first THEN first_rows ELSE both_rows - first_rows END AS row_count
     {%- else %}class, {{ warehouse_fs.amounts(job) }}{% endif %}

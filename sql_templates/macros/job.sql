@@ -8,11 +8,14 @@
    cuts      frozen bins: {feature: [cut points]}; other features are then counted by level, as is a target without cuts
    levels    with frozen bins, {feature: [known levels]}; unseen ones are counted as (other)
    period    day, week or month: how dates in `by` are grouped
-   reference true to cut numbers on the first value of `by` alone
+   reference true for drift: numbers are cut on the first value of `by` alone, and rows without a target count too
+   supervised true if the cuts were chosen with the target's help
+   is_computed true if the relation is costly to scan, as a view may be; DuckDB then reads it once
    known     what the caller has already learnt about the table, which saves work and changes no result:
-             rows (how many are scored), classes (the target's distinct values), grids (see duckdb_cells.sql) #}
+             rows (how many are counted), all_labelled, classes (the target's values), keys (see fitted_rules), and more in duckdb_cells.sql #}
 {% macro job(relation, types, target=none, features=none, exclude=[], categorical=[], numeric=[], where=none, weight=none,
-             count=none, bins=10, event=none, long=none, by=[], period=none, reference=false, cuts=none, levels={}, known={}) %}
+             count=none, bins=10, event=none, long=none, by=[], period=none, reference=false, cuts=none, levels={},
+             supervised=false, is_computed=false, known={}) %}
     {%- if bins is not integer or not 2 <= bins <= 256 -%}
         {{ exceptions.raise_compiler_error('The number of bins must be a whole number from 2 to 256, not ' ~ bins ~ '.') }}
     {%- endif -%}
@@ -39,7 +42,7 @@
         'relation': relation, 'where': where, 'columns': columns, 'target': target, 'weight': weight, 'count': count,
         'bins': bins, 'event': event, 'long': long, 'features': features, 'exclude': exclude,
         'categorical': categorical, 'numeric': numeric, 'cuts': cuts, 'levels': levels, 'known': known,
-        'segments': segments, 'period': period, 'reference': reference,
+        'segments': segments, 'period': period, 'reference': reference, 'supervised': supervised, 'is_computed': is_computed,
         'segment_keys': segments | map(attribute='alias') | list,
         'bins_target': target and target.kind in ['numeric', 'temporal'] and cuts is none and not known.get('classes'),
     }) }}
@@ -58,7 +61,7 @@
         {%- if job.exclude %}{% do conditions.append('NOT ' ~ warehouse_fs.matches(feature, warehouse_fs.name_pattern(job.exclude))) %}{% endif -%}
     {%- endif -%}
     {%- if not every_row -%}
-        {%- if job.target and not job.known.get('all_labelled') %}{% do conditions.append(class ~ ' IS NOT NULL') %}{% endif -%}
+        {%- if job.target and not (job.reference or job.known.get('all_labelled')) %}{% do conditions.append(class ~ ' IS NOT NULL') %}{% endif -%}
         {%- if job.weight or job.count -%}
             {#- One CASE, so that no engine checks the rows that the conditions above leave out. -#}
             {%- set conditions = ['CASE WHEN ' ~ (conditions or ['true']) | join(' AND ') ~ ' THEN '

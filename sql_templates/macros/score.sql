@@ -12,7 +12,7 @@ WITH
 {{ warehouse_fs.subtotal_step(job, counts or 'wfs_counts') }},
 {%- endif %}
 {{ warehouse_fs.measure_steps('wfs_subtotals' if job.segments else counts or 'wfs_counts', keys, job.event) }},
-{{ warehouse_fs.verdict_steps() }}
+{{ warehouse_fs.verdict_steps(job.supervised) }}
 SELECT
     {%- for segment in job.segments %}
     {{ segment.alias }} AS {{ warehouse_fs.quote(segment.name) }},

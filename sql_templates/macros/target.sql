@@ -1,7 +1,7 @@
 {# What the target holds, so that Python can refuse a bad one before counting and can name the event. #}
 
-{# The first row sums up the table. Then come up to `most` classes, the largest first; a NULL class is the rows left out. #}
-{% macro target_query(job, most) -%}
+{# The first row sums up the table. Then come the classes, the largest first. #}
+{% macro target_query(job) -%}
 {%- set number = 'CAST(class AS double)' if job.target and job.target.kind == 'numeric' else 'CAST(NULL AS double)' -%}
 WITH wfs_source AS (
     {{ warehouse_fs.source_rows(dict(job, columns=[]), every_row=true) }}
@@ -36,7 +36,7 @@ SELECT {{ warehouse_fs.class_label(job) }} AS class, CAST(stored_rows AS bigint)
 FROM wfs_summed
 WHERE is_total = 1 OR classes = 1
 ORDER BY is_total DESC, row_count DESC, class
-LIMIT {{ most + 1 }}
+LIMIT {{ warehouse_fs.most_classes() + 1 }}
 {%- endmacro %}
 
 {# The event among two classes, given as (label, weight). #}
@@ -46,4 +46,15 @@ LIMIT {{ most + 1 }}
 WITH wfs_classes AS ({{ warehouse_fs.literal_rows(['class', 'weight'], rows) }}),
 {{ warehouse_fs.event_steps('wfs_events', 'wfs_classes', 'weight', event) }}
 SELECT class FROM wfs_events WHERE is_event
+{%- endmacro %}
+
+{# How many segments there are, the first of them, and the rows in none. #}
+{% macro segments_query(job) -%}
+{%- set segments = job.segment_keys | join(', ') -%}
+WITH wfs_source AS (
+    {{ warehouse_fs.source_rows(dict(job, columns=[])) }}
+)
+SELECT count(*) AS segments, CAST(min(segment1) AS string) AS first_segment,
+    CAST(sum(CASE WHEN segment1 IS NULL THEN stored_rows ELSE 0 END) AS bigint) AS rows_in_none
+FROM (SELECT {{ segments }}, count(*) AS stored_rows FROM wfs_source GROUP BY {{ segments }}) AS segments
 {%- endmacro %}

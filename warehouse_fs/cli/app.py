@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from warehouse_fs.cli import constraint, scoring
+from warehouse_fs.cli import applying, constraint, multitarget, scoring
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -39,5 +39,9 @@ def _root(
 
 app.command("score")(scoring.score)
 app.command("bins")(scoring.bins)
+app.command("drift")(scoring.drift)
+app.command("sql")(scoring.sql)
+app.command("apply")(applying.apply)
 select.command("constraint")(constraint.constraint)
 app.add_typer(select, name="select")
+app.command("construct")(multitarget.construct)

@@ -27,6 +27,17 @@ SOURCE_HELP = "A DuckDB, CSV, Parquet or Excel file, a glob, or a partitioned fo
 def source(source: Annotated[str, typer.Argument(help=SOURCE_HELP)], table: TableName = None) -> None: ...
 
 
+def described(
+    source: Annotated[
+        str | None, typer.Argument(help=f"{SOURCE_HELP} Or a table's name.", show_default=False)
+    ] = None,
+    table: TableName = None,
+    schema: Annotated[
+        Path | None, option("The output of SHOW CREATE TABLE, in place of a source.", "FILE")
+    ] = None,
+) -> None: ...
+
+
 def choosing(
     features: Annotated[str | None, option("Only these columns. Patterns such as pay_* work.", "A,B")] = None,
     exclude: Annotated[str | None, option("Leave these columns out.", "A,B")] = None,

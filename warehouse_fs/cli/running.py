@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from warehouse_fs import progress
-from warehouse_fs.atomic import check_destination
+from warehouse_fs.atomic import check_destination, replacing
 from warehouse_fs.cli import options
 from warehouse_fs.output import files, terminal
 
@@ -72,10 +72,22 @@ def show(frame: pd.DataFrame, format: options.Format, output: Path | None, view:
     elif format == options.Format.table:
         Console(highlight=False).print(view(frame))
     else:
-        text = files.TEXT_FORMATS[format](frame)
-        if sys.stdout.isatty():
-            text = "\n".join(map(terminal.printable, text.split("\n")))
-        sys.stdout.buffer.write(text.encode())
+        _print(files.TEXT_FORMATS[format](frame))
+
+
+def show_sql(statement: str, output: Path | None) -> None:
+    if not output:
+        return _print(statement)
+    with replacing(output) as draft:
+        draft.write_text(statement, encoding="utf-8", newline="")
+    return tell(f"Wrote {output}")
+
+
+def _print(text: str) -> None:
+    if sys.stdout.isatty():
+        text = "\n".join(map(terminal.printable, text.split("\n")))
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
 
 
 def tell(*notes: str) -> None:

@@ -1,6 +1,7 @@
 """Engines run SQL. They are the only holders of connections."""
 
 from abc import ABC, abstractmethod
+from typing import Any
 
 import pyarrow as pa
 
@@ -19,12 +20,16 @@ class Engine(ABC):
         """The result of a SELECT."""
 
     @abstractmethod
+    def frame(self, select: str) -> Any:
+        """A SELECT that may be large, as the data frame that this engine's users expect. It outlives the engine."""
+
+    @abstractmethod
     def types(self, relation: str) -> dict[str, str]:
         """The columns of a relation, with their SQL types."""
 
     @abstractmethod
-    def find_table(self, name: str | None) -> str:
-        """SQL for the table that a user named, or for the only one."""
+    def find_table(self, name: str | None) -> tuple[str, str]:
+        """The name and the SQL of the table that a user named, or of the only one."""
 
     @abstractmethod
     def keep(self, select: str) -> str:

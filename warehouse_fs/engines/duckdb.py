@@ -9,6 +9,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 import duckdb
+import pandas as pd
 import pyarrow as pa
 
 from warehouse_fs.engines import Engine
@@ -79,15 +80,20 @@ class DuckDB(Engine):
         with plain_errors():
             return self.connection.sql(select).to_arrow_table()
 
+    def frame(self, select: str) -> pd.DataFrame:
+        # Whole numbers with NULLs among them must not pass through doubles, which would change large IDs.
+        nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.int32(): pd.Int32Dtype()}
+        return self.fetch(select).to_pandas(types_mapper=nullable.get)
+
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
 
-    def find_table(self, name: str | None) -> str:
+    def find_table(self, name: str | None) -> tuple[str, str]:
         tables = self._tables()
         if name is None:
             if len(tables) == 1:
-                return tables[0]["sql"]
+                return tables[0]["short"], tables[0]["sql"]
             if not tables:
                 raise InputError("The database holds no tables. Point at one that does.")
             raise InputError(f"Name the table to read: {some(table['short'] for table in tables)}.")
@@ -97,7 +103,7 @@ class DuckDB(Engine):
             if len(found) > 1 and spelling == "bare":
                 raise InputError(f"Several tables are named {name!r}: {some(t['short'] for t in found)}.")
             if found:
-                return found[0]["sql"]
+                return found[0]["short"], found[0]["sql"]
         raise not_found("table", name, (table["short"] for table in tables))
 
     def is_view(self, relation: str) -> bool:

@@ -27,16 +27,25 @@ class Spark(Engine):
     def __init__(self, session: Any) -> None:
         self.session = session
         self.cleanup = ExitStack()
+        self._views: dict[str, Any] = {}
 
     def fetch(self, select: str) -> pa.Table:
         with plain_errors():
             return self.session.sql(select).toArrow()
 
+    def frame(self, select: str) -> Any:
+        # Our views will be gone when the caller runs it, so hand Spark the frames behind them.
+        template = select.replace("{", "{{").replace("}", "}}")
+        for name in self._views:
+            template = template.replace(name, f"{{{name}}}")
+        with plain_errors():
+            return self.session.sql(template, **self._views)
+
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return dict(self.session.sql(f"SELECT * FROM {relation}").dtypes)
 
-    def find_table(self, name: str | None) -> str:
+    def find_table(self, name: str | None) -> tuple[str, str]:
         if name is None:
             raise InputError("Name the table to read from the Spark session, or pass a DataFrame.")
         try:
@@ -47,12 +56,13 @@ class Spark(Engine):
             known = self.session.catalog.databaseExists(schema) if schema else True
             tables = self.session.catalog.listTables(schema or None) if known else []
             raise not_found("table", name, (f"{schema}.{t.name}".lstrip(".") for t in tables)) from error
-        return self.name_frame(frame)
+        return name, self.name_frame(frame)
 
     def name_frame(self, frame: Any) -> str:
         name = f"wfs_temporary_{uuid4().hex}"
         with plain_errors():
             frame.createTempView(name)
+        self._views[name] = frame
         self.cleanup.callback(self._forget, name)
         return name
 

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 from rich import box
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -45,7 +45,7 @@ def verdict(name: str) -> Text:
 
 def plain_view(frame: pd.DataFrame, right: Collection[str] = ()) -> Table:
     """Every column. Numbers keep their width and line up on the right, as do the columns in `right`; text wraps."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for name, values in frame.items():
         is_number = name in right or pd.api.types.is_numeric_dtype(values)
         is_fixed = is_number or name in ("", "verdict", "kind")
@@ -55,3 +55,11 @@ def plain_view(frame: pd.DataFrame, right: Collection[str] = ()) -> Table:
     for row in frame.itertuples(index=False):
         table.add_row(*map(cell, row))
     return table
+
+
+def preview(frame: pd.DataFrame, rows: int = 20, columns: int = 6) -> RenderableType:
+    """The corner of a table that is meant for a file."""
+    size = (
+        f"{len(frame):,} rows and {frame.shape[1]:,} columns. Write them all with -o FILE, or --format csv."
+    )
+    return Group(plain_view(frame.iloc[:rows, -columns:]), Text(size, style="dim"))

@@ -1,5 +1,7 @@
 """Runs the counting stage, and keeps the counts inside the engine."""
 
+from collections.abc import Iterator
+
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
@@ -14,14 +16,18 @@ def count(engine: Engine, job: Job) -> str:
     progress.report("Counting")
     if not isinstance(engine, DuckDB):
         return engine.keep(engine.macros.counts_query(job))
-    columns, counts = job["columns"], None
-    for start in range(0, len(columns), COLUMNS_AT_ONCE):
-        progress.report("Counting", start, len(columns))
-        batch = columns[start : start + COLUMNS_AT_ONCE]
-        numbered = [column | {"index": index} for index, column in enumerate(batch, 1)]
-        counts = _count_batch(engine, job | {"columns": numbered}, counts)
+    counts = None
+    for done, batch in enumerate(batches(job)):
+        progress.report("Counting", done * COLUMNS_AT_ONCE, len(job["columns"]))
+        counts = _count_batch(engine, batch, counts)
     assert counts
     return counts
+
+
+def batches(job: Job) -> Iterator[Job]:
+    for start in range(0, len(job["columns"]), COLUMNS_AT_ONCE):
+        batch = job["columns"][start : start + COLUMNS_AT_ONCE]
+        yield job | {"columns": [column | {"index": index} for index, column in enumerate(batch, 1)]}
 
 
 def _count_batch(engine: DuckDB, job: Job, into: str | None) -> str:

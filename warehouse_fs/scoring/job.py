@@ -14,12 +14,25 @@ from warehouse_fs.columns import (
 )
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import Macros
-from warehouse_fs.scoring.target import check_target
+from warehouse_fs.scoring.target import check_segments, check_target
 from warehouse_fs.sources import Reading, Table
 
 Job: TypeAlias = dict[str, Any]
 
 MOST_SEGMENT_COLUMNS = 6
+RESULT_COLUMNS = {
+    "feature",
+    "kind",
+    "verdict",
+    "reason",
+    "gain",
+    "iv",
+    "bins",
+    "rows",
+    "missing",
+    "psi",
+    "rolled_up",
+}
 
 
 class Counting(Choosing, total=False):
@@ -39,15 +52,27 @@ class Scoring(Reading, Counting, total=False):
 
 
 def plan(table: Table, target: str | None, options: Counting, by: Names = None, **extra: Any) -> Job:
-    """A job for a live table, whose target has been checked."""
+    """A job for a live table, whose target has been checked. `extra` goes to the `job` macro."""
     macros = table.engine.macros
     arguments = job_arguments(macros, table.types, target, options, by) | extra
     used = [*(arguments["long"] or arguments["features"]), *arguments["by"]]
     table = table.settled(
         used + [arguments[role] for role in ("target", "weight", "count") if arguments[role]]
     )
-    learnt = check_target(table, macros.job(table.sql, table.types, **arguments))
-    return macros.job(table.sql, table.types, **arguments | learnt)
+    job = _job(macros, arguments | {"relation": table.sql, "types": table.types})
+    job = revised(macros, job, **check_target(table, job))
+    if job["segments"]:
+        check_segments(table, job)
+    return job
+
+
+def revised(macros: Macros, job: Job, **changes: Any) -> Job:
+    """The job with some of its arguments changed."""
+    return _job(macros, job["arguments"] | changes)
+
+
+def _job(macros: Macros, arguments: dict[str, Any]) -> Job:
+    return macros.job(**arguments) | {"arguments": arguments}
 
 
 def job_arguments(
@@ -64,16 +89,17 @@ def job_arguments(
         "event": options.get("event"),
         "long": None,
     }
-    name_column, value_column = options.get("name_column"), options.get("value_column")
-    if options.get("long") or name_column or value_column:
-        long = [
-            find_column(name_column or "feature_name", types),
-            find_column(value_column or "feature_value", types),
-        ]
+    if long := long_columns(options):
         lists = {key: split_names(options.get(key)) for key in Choosing.__annotations__}  # type: ignore[arg-type]
-        return arguments | lists | {"long": long}
+        return arguments | lists | {"long": [find_column(name, types) for name in long]}
     features = choose_features(types, options, [*roles.values(), *segments])
     return arguments | kind_overrides(types, options) | {"features": features}
+
+
+def long_columns(options: Counting) -> list[str]:
+    """The name and value columns, if the table is a long one."""
+    name, value = options.get("name_column"), options.get("value_column")
+    return [name or "feature_name", value or "feature_value"] if options.get("long") or name or value else []
 
 
 def _check_roles(
@@ -98,3 +124,8 @@ def _check_roles(
         raise InputError(
             f"--by takes at most {MOST_SEGMENT_COLUMNS} columns, since each one doubles the subtotals."
         )
+    for name in segments:
+        if name.lower() in RESULT_COLUMNS:
+            raise InputError(
+                f"The result has a column {name!r} of its own. Give yours another name with --query."
+            )

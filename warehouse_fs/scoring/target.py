@@ -1,4 +1,4 @@
-"""One look at the target, to refuse a bad one before counting and to tell the user how it was read."""
+"""A look at the target and the segments, to refuse bad ones before counting and to say how they were read."""
 
 from typing import Any
 
@@ -6,14 +6,14 @@ from warehouse_fs import progress
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.sources import Table
 
-MOST_CLASSES = 1_000
+MOST_SEGMENTS = 5_000
 
 
 def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
     """Returns what was learnt, as arguments for the `job` macro."""
     progress.report("Checking the target")
     macros = table.engine.macros
-    rows = table.engine.fetch(macros.target_query(job, MOST_CLASSES)).to_pylist()
+    rows = table.engine.fetch(macros.target_query(job)).to_pylist()
     if not rows or not rows[0]["stored_rows"]:
         raise InputError(
             f"There are no rows to score in {table.name}. Check the source, and any filter on it."
@@ -26,7 +26,7 @@ def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
             f"{total['invalid_rows']:,} rows. Correct them, or leave them out with --where."
         )
     known = {
-        "rows": total["stored_rows"] - total["unlabelled_rows"],
+        "rows": total["stored_rows"] - (0 if job["reference"] else total["unlabelled_rows"]),
         "all_labelled": not total["unlabelled_rows"],
     }
     if not job["target"]:
@@ -35,6 +35,11 @@ def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
     name, labels = job["target"]["name"], [row["class"] for row in classes]
     is_binned = job["bins_target"] and total["classes"] > macros.most_numeric_classes()
     _refuse_unusable(name, total, labels, is_binned, job["target"]["kind"])
+    if total["classes"] > macros.most_classes() and not is_binned:
+        raise InputError(
+            f"The target {name!r} has {total['classes']:,} classes, and the limit is {macros.most_classes():,}. "
+            "Merge the rare ones with --query, or name it in --numeric if it holds amounts."
+        )
     summary = f"{total['row_count']:,.0f} rows. Target {name!r}"
     event = None
     if is_binned:
@@ -51,7 +56,9 @@ def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
         )
     table.notes.append(summary)
     if total["unlabelled_rows"]:
-        table.notes.append(f"{total['unlabelled_rows']:,} rows with no target were left out.")
+        table.notes.append(
+            f"{total['unlabelled_rows']:,} rows with no target were left out{' of gain' * job['reference']}."
+        )
     return {"known": known | {"classes": None if is_binned else labels}, "event": event}
 
 
@@ -78,11 +85,6 @@ def _refuse_unusable(
             f"The target {name!r} looks like an identifier: {count:,} distinct values in {rows:,.0f} rows. "
             f"Choose the column that holds the outcome{'' if kind else ', or name it in --numeric if it holds amounts'}."
         )
-    if count > MOST_CLASSES and not is_binned:
-        raise InputError(
-            f"The target {name!r} has {count:,} classes, and the limit is {MOST_CLASSES:,}. "
-            "Merge the rare ones with --query, or name it in --numeric if it holds amounts."
-        )
 
 
 def _event(table: Table, classes: list[dict[str, Any]], asked: Any) -> str:
@@ -99,3 +101,22 @@ def _event(table: Table, classes: list[dict[str, Any]], asked: Any) -> str:
         return matches[0]
     query = table.engine.macros.event_query([(row["class"], row["weight"]) for row in classes], None)
     return table.engine.fetch(query)["class"][0].as_py()
+
+
+def check_segments(table: Table, job: dict[str, Any]) -> None:
+    found = table.engine.fetch(table.engine.macros.segments_query(job)).to_pylist()[0]
+    names = some(segment["name"] for segment in job["segments"])
+    if found["segments"] > MOST_SEGMENTS:
+        raise InputError(
+            f"--by {names} makes {found['segments']:,} segments, and the limit is {MOST_SEGMENTS:,}. "
+            "Choose a column with fewer values, or group them with --query."
+        )
+    if not job["reference"]:
+        return
+    if found["segments"] - bool(found["rows_in_none"]) < 2:
+        raise InputError(
+            f"Drift needs two periods or more, and {names} has fewer. Choose another column or a shorter --period."
+        )
+    table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
+    if found["rows_in_none"]:
+        table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")

@@ -37,7 +37,7 @@ def open_beside(
     engine = first.engine
     reading = (reading or {}).copy()
     reading["query"] = None
-    if isinstance(source, str) and not _names_a_file(source):
+    if isinstance(source, str) and not names_a_file(source):
         return replace(_named(engine, source), notes=first.notes)
     if engine.dialect == "spark" and not _is_spark(source):
         reading["where"] = None
@@ -50,7 +50,7 @@ def open_beside(
     return replace(found, notes=first.notes)
 
 
-def _names_a_file(text: str) -> bool:
+def names_a_file(text: str) -> bool:
     suffixes = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx")
     return Path(text).is_file() or any(mark in text for mark in "/\\*") or text.lower().endswith(suffixes)
 
@@ -120,9 +120,9 @@ def _in_memory(engine: Engine, source: Source) -> str:
 
 
 def _named(engine: Engine, name: str | None) -> Table:
-    sql = engine.find_table(name)
+    name, sql = engine.find_table(name)
     is_view = isinstance(engine, DuckDB) and engine.is_view(sql)
-    return Table(engine, sql, engine.types(sql), name or "the table", is_computed=is_view)
+    return Table(engine, sql, engine.types(sql), name, is_computed=is_view)
 
 
 def _queried(engine: Engine, sql: str) -> Table:

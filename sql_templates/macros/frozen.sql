@@ -1,0 +1,48 @@
+{# Saved bins, applied to each row of a table. #}
+
+{# A SELECT of `keep` as they are, then each of `columns` as its bin, or as that bin's WoE.
+   A column is {name, type, cuts or levels, woe: {bin: WoE}, missing_woe}. #}
+{% macro frozen_select(relation, columns, keep=[], woe=false) -%}
+SELECT
+    {%- for name in keep %}
+    {{ warehouse_fs.quote(name) }},
+    {%- endfor %}
+    {%- for column in columns %}
+    {{ warehouse_fs.frozen_value(column, woe) }} AS {{ warehouse_fs.quote(column.name) }}{{ ',' if not loop.last }}
+    {%- endfor %}
+FROM {{ relation }}
+{%- endmacro %}
+
+{# A number beyond the saved range joins the first or last bin. An unseen level is (other). A bin that had no rows has WoE 0. #}
+{% macro frozen_value(column, woe) %}
+    {%- set is_cut = column.cuts is not none -%}
+    {%- set value = (warehouse_fs.as_number if is_cut else warehouse_fs.as_level)(warehouse_fs.quote(column.name), column.type) -%}
+    {%- set labels = [] -%}
+    {%- for bin in (range(1, column.cuts | length + 2) | map('string') if is_cut else column.levels + ['(other)']) -%}
+        {%- do labels.append(warehouse_fs.number(column.woe.get(bin, 0)) if woe else warehouse_fs.text(bin)) -%}
+    {%- endfor -%}
+    {%- if is_cut -%}
+        {%- set placed = warehouse_fs.frozen_position(value, column.cuts, labels) -%}
+    {%- else -%}
+        {%- set placed = warehouse_fs.lookup(value, column.levels, labels[:-1], labels[-1]) -%}
+    {%- endif -%}
+    {{ return('CASE WHEN ' ~ value ~ ' IS NOT NULL THEN ' ~ placed ~ (' ELSE ' ~ warehouse_fs.number(column.missing_woe or 0) if woe else '') ~ ' END') }}
+{% endmacro %}
+
+{# The result (SQL) that belongs to the level that `value` equals, or else `default`.
+   Many levels are searched by halves, so that no row tries them all. #}
+{% macro lookup(value, levels, results, default) %}
+    {%- set branches = [] -%}
+    {%- for level in levels -%}
+        {%- do branches.append((level, ' WHEN ' ~ warehouse_fs.text(level) ~ ' THEN ' ~ results[loop.index0])) -%}
+    {%- endfor -%}
+    {{ return(warehouse_fs.lookup_tree(value, branches | sort(case_sensitive=true), default)) }}
+{% endmacro %}
+
+{% macro lookup_tree(value, branches, default) %}
+    {%- set middle = (branches | length) // 2 -%}
+    {%- if not branches %}{{ return(default) }}{% endif -%}
+    {%- if middle <= 8 %}{{ return('CASE ' ~ value ~ branches | map('last') | join ~ ' ELSE ' ~ default ~ ' END') }}{% endif -%}
+    {{ return('CASE WHEN ' ~ value ~ ' < ' ~ warehouse_fs.text(branches[middle][0]) ~ ' THEN ' ~ warehouse_fs.lookup_tree(value, branches[:middle], default)
+        ~ ' ELSE ' ~ warehouse_fs.lookup_tree(value, branches[middle:], default) ~ ' END') }}
+{% endmacro %}

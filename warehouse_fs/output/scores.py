@@ -1,0 +1,106 @@
+"""The few columns of `score`, `bins` and `drift` that a person needs."""
+
+from datetime import UTC, datetime
+
+import pandas as pd
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from warehouse_fs.output.terminal import bar, plain_view, printable, verdict
+
+MOST_LEVELS = 20
+MOST_PERIODS = 6
+
+
+def score_view(scores: pd.DataFrame) -> RenderableType:
+    if "rolled_up" not in scores:
+        return _ranking(scores)
+    keys = list(scores.columns[: scores.columns.get_loc("rolled_up")])
+    parts: list[RenderableType] = []
+    for (*values, rolled_up), rows in scores.groupby([*keys, "rolled_up"], sort=False, dropna=False):
+        named = [
+            f"{key}: {'all' if f',{key},' in f',{rolled_up},' else 'NULL' if pd.isna(value) else repr(str(value))}"
+            for key, value in zip(keys, values, strict=True)
+        ]
+        parts += [_heading(f"{', '.join(named)} ({rows['rows'].max():,} rows)"), _ranking(rows), Text()]
+    return Group(*parts[:-1])
+
+
+def _ranking(scores: pd.DataFrame) -> RenderableType:
+    is_ranked = ~scores["verdict"].isin(["identifier", "constant", "unsupported"])
+    gains = scores["held_out_gain"].where(is_ranked)
+    columns = {
+        "feature": scores["feature"],
+        "kind": scores["kind"].replace({"categorical": "levels", "temporal": "date"}),
+        "bits": gains.map(lambda gain: "" if pd.isna(gain) else f"{gain:.4f}"),
+        "": [bar(gain / gains.max() if gain > 0 else 0, width=5) for gain in gains],
+        "verdict": [verdict(name) for name in scores["verdict"]],
+        "reason": scores["reason"],
+    }
+    return plain_view(_frame(columns), right=["bits"])
+
+
+def bins_view(bins: pd.DataFrame) -> RenderableType:
+    parts: list[RenderableType] = []
+    for name, rows in bins.groupby("feature", sort=False):
+        is_cut = rows["kind"].iloc[0] != "categorical"
+        shown = rows if is_cut else rows.nlargest(MOST_LEVELS, "rows").sort_index()
+        columns = {"bin": [bin_label(row) for row in shown.to_dict("records")], "rows": shown["rows"]}
+        if bins.attrs["event"] is None:
+            columns |= {
+                column: shown[column] for column in shown.filter(regex="^rows_").columns[:MOST_PERIODS]
+            }
+        else:
+            rates = shown["event_rate"]
+            columns |= {"events": shown["events"], "rate": rates.map("{:.1%}".format)}
+            columns |= {
+                "": [bar(rate, width=12) for rate in rates],
+                "woe": shown["woe"].map("{:+.3f}".format),
+            }
+        parts += [_heading(name), plain_view(_frame(columns), right=["rate", "woe"])]
+        if len(shown) < len(rows):
+            parts.append(Text(f"... and {len(rows) - len(shown):,} smaller levels: see --format csv"))
+        parts.append(Text())
+    return Group(*parts[:-1])
+
+
+def bin_label(row: dict) -> str:
+    """A row of `bins` in words: its level, or its interval."""
+    if pd.isna(row["bin"]):
+        return "(missing)"
+    if row["kind"] == "categorical" or not row["bin"].isdigit():
+        return row["bin"]
+    lower, upper = (None if pd.isna(row[end]) else _edge(row[end], row["kind"]) for end in ("lower", "upper"))
+    if lower and upper:
+        return f"({lower}, {upper}]"
+    return f"<= {upper}" if upper else f"> {lower}" if lower else "any value"
+
+
+def _edge(value: float, kind: str) -> str:
+    if kind == "temporal" and -6e10 < value < 2.5e11:
+        return datetime.fromtimestamp(value, UTC).isoformat(" ", "seconds")[:19].removesuffix(" 00:00:00")
+    return f"{value:.10g}"
+
+
+def drift_view(drift: pd.DataFrame) -> RenderableType:
+    """Each column's worst period, the most shifted first, with a mark for every period."""
+    period, rows = drift.columns[1], []
+    for name, periods in drift.groupby("feature", sort=False):
+        worst = periods.loc[periods["psi"].where(periods["verdict"] != "too few rows", -1).fillna(0).idxmax()]
+        marks = "".join("▁▂▃▄▅▆▇█"[min(int(psi / 0.25 * 6), 7)] for psi in periods["psi"].dropna().tail(18))
+        row = {
+            "feature": name,
+            "worst psi": round(worst["psi"], 3),
+            "in": str(worst[period]) if marks else "",
+        }
+        row |= {"by period": Text(marks, "cyan"), "verdict": verdict(worst["verdict"])}
+        rows.append(row | ({"gain change": round(worst["gain_change"], 4)} if "gain_change" in drift else {}))
+    return plain_view(pd.DataFrame(rows).sort_values("worst psi", ascending=False, kind="stable"))
+
+
+def _heading(text: str) -> Text:
+    return Text(printable(text), style="bold")
+
+
+def _frame(columns: dict) -> pd.DataFrame:
+    return pd.DataFrame({name: pd.Series(list(values)) for name, values in columns.items()})

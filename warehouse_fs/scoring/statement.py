@@ -1,0 +1,68 @@
+"""`sql`: one statement that needs nothing but the engine."""
+
+import os
+from typing import Unpack
+
+from warehouse_fs.columns import Names, split_names
+from warehouse_fs.errors import InputError, not_found
+from warehouse_fs.render import macros
+from warehouse_fs.scoring.frozen import FrozenBins
+from warehouse_fs.scoring.job import Counting, job_arguments, long_columns
+from warehouse_fs.sources import Reading, Source, check_options, user_sql
+from warehouse_fs.sources.described import describe_table
+
+RESULTS = ("score", "bins", "drift", "counts")
+
+
+class Rendering(Reading, Counting, total=False):
+    by: Names
+    period: str
+
+
+def sql(
+    source: Source = None,
+    table: str | None = None,
+    *,
+    target: str | None = None,
+    dialect: str = "duckdb",
+    schema: str | os.PathLike[str] | None = None,
+    result: str = "score",
+    **options: Unpack[Rendering],
+) -> str:
+    """A statement for DuckDB, Spark or Hive whose result is that of `score`, `bins` or `drift`, or the counts.
+
+    The columns come from `schema`, a file with the table's CREATE TABLE statement, or from a sample in `source`.
+    A long table needs only its name.
+    """
+    check_options(options, Rendering)
+    if result not in RESULTS:
+        raise not_found("result", result, RESULTS)
+    if target is None and result != "drift":
+        raise InputError("Name the column to predict with --target.")
+    rendering = macros(dialect)
+    described = describe_table(source, table, schema, dialect, options, target)
+    types = described.types or _assumed_types(source or table, target, options)
+    arguments = job_arguments(rendering, types, target, options, options.get("by"))
+    if result == "drift" and len(arguments["by"]) != 1 or result == "bins" and arguments["by"]:
+        raise InputError("drift takes one --by column, and bins takes none.")
+    if result == "drift":
+        arguments |= {"period": options.get("period", "month"), "reference": True}
+    if path := options.get("use_bins"):
+        arguments |= FrozenBins.load(path).job_arguments(
+            arguments, types, bool(options.get("features") or options.get("exclude"))
+        )
+    if where := options.get("where"):
+        arguments["where"] = user_sql.condition(where, dialect)
+    job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
+    return getattr(rendering, f"{result}_query")(job) + "\n"
+
+
+def _assumed_types(name: str, target: str | None, options: Rendering) -> dict[str, str]:
+    """A long table's columns can all be read as text, but for its weights."""
+    if not (long := long_columns(options)):
+        raise InputError(
+            f"There is no file named {name!r}. For a table of that name, give --schema FILE, or --long if it is long."
+        )
+    texts = [*long, *split_names(options.get("by")), target]
+    numbers = [options.get("weight"), options.get("count")]
+    return {name: "string" for name in texts if name} | {name: "double" for name in numbers if name}

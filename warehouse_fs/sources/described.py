@@ -1,0 +1,78 @@
+"""The table that rendered SQL will read, from a schema file, a sample of it, or its name alone."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from warehouse_fs.errors import InputError
+from warehouse_fs.sources import user_sql
+from warehouse_fs.sources.files import file_format, list_files
+from warehouse_fs.sources.opening import names_a_file, open_table
+from warehouse_fs.sources.options import Reading, Source
+from warehouse_fs.sources.schemas import plain_csv, read_schema, table_name
+
+
+@dataclass(frozen=True)
+class Described:
+    sql: str
+    types: dict[str, str] | None
+    """None when only the name is known."""
+    is_computed: bool = False
+
+
+def describe_table(
+    source: Source,
+    table: str | None,
+    schema: str | os.PathLike[str] | None,
+    dialect: str,
+    reading: Reading,
+    target: str | None = None,
+) -> Described:
+    """`reading["where"]` is left to the caller."""
+    if table is None and isinstance(source, str) and not names_a_file(source) and not Path(source).is_dir():
+        source, table = None, source
+    query = reading.get("query")
+    sql = user_sql.query(query, dialect) if query else table and table_name(table, dialect)
+    if schema is not None:
+        if source is not None:
+            raise InputError("--schema stands in for the source. Give one of them.")
+        name, types = read_schema(schema, dialect, reading.get("encoding"))
+        return Described(sql or name, types, bool(query))
+    if source is None:
+        if not sql:
+            raise InputError("Say which table the SQL is for: give --schema FILE, or a sample of the table.")
+        return Described(sql, None, bool(query))
+    return _from_sample(source, table, sql, dialect, reading, target)
+
+
+def _from_sample(
+    source: Source, table: str | None, sql: str | None, dialect: str, reading: Reading, target: str | None
+) -> Described:
+    files = list_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
+    file_kind = file_format(files[0]) if files else None
+    is_file = file_kind not in (None, "duckdb")
+    if is_file and reading.get("query"):
+        raise InputError(
+            "Rendered SQL cannot query a sample file. Give --schema with the columns that the query returns."
+        )
+    unfiltered = reading.copy()
+    unfiltered["where"] = None
+    with open_table(source, None if is_file else table, unfiltered, target=target) as opened:
+        types, direct = opened.types, opened.sql if file_kind in ("parquet", "duckdb") else None
+        if file_kind == "text":
+            # The real table will have been loaded without our tidying, so trust only the types that need none.
+            with suppress(InputError):
+                if list(plain := opened.engine.types(plain_csv(files))) == list(types):
+                    types, direct = plain, plain_csv(files)
+        if sql:
+            return Described(sql, types, opened.is_computed)
+        if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
+            return Described(table_name(opened.name, dialect), types, opened.is_computed)
+        if is_file and dialect == "duckdb" and direct:
+            return Described(direct, types, file_kind == "text")
+        if is_file and dialect != "duckdb" and len(files) == 1:
+            return Described(table_name(Path(source).name.split(".")[0], dialect), types)
+    raise InputError("Name the table that the SQL will read, after the sample.")
