@@ -1,0 +1,147 @@
+"""What training pulls from the engine: a capped, repeatable sample of numbers and levels."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+import numpy as np
+import pandas as pd
+
+from warehouse_fs import progress
+from warehouse_fs.columns import Choosing, choose_features, split_names
+from warehouse_fs.errors import InputError, some
+from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
+from warehouse_fs.render import macros
+from warehouse_fs.scoring import Profile, profile
+from warehouse_fs.sources import Table
+
+FEWEST_ROWS = 10
+MOST_TARGETS = 100
+SAMPLE_ROWS = 100_000
+SAMPLE_CELLS = 20_000_000
+TEMPORAL = ("date", "timestamp", "local_timestamp")
+
+
+class Column(TypedDict):
+    """How the macros read a column: by its type's family, as a level if `categorical`, else as a number."""
+
+    type: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Sample:
+    columns: dict[str, Column]
+    table: pd.DataFrame
+    targets: pd.DataFrame
+
+
+def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int | None, seed: int) -> Sample:
+    """Rows that have a target, in an order that depends on their values alone."""
+    features = choose_features(table.types, choosing, targets)
+    chosen: Choosing = {"features": features + targets}
+    profiles = {column.name: column for column in profile(table, choosing | chosen)}
+    for name in targets:
+        if profiles[name].kind != "numeric" and profiles[name].bins > 1:
+            raise not_numbers(name)
+    inputs = _usable([profiles[name] for name in features], split_names(choosing.get("features")), table)
+    columns = columns_of(inputs)
+    target_columns = {name: Column(type=profiles[name].type, kind="numeric") for name in targets}
+
+    engine = table.engine
+    population = engine.macros.training_rows(table.sql, columns | target_columns, target_columns)
+    [counts] = engine.fetch(engine.macros.count_training_rows(table.sql, target_columns)).to_pylist()
+    width = sum(min(column.bins, MOST_LEVELS) if column.kind == "categorical" else 1 for column in inputs)
+    most = most or min(SAMPLE_ROWS, SAMPLE_CELLS // width)
+    check_size(min(most, counts["labelled"]), width)
+    progress.report("Pulling a sample")
+    select = engine.macros.sample_rows(population, most / max(counts["labelled"], 1), seed)
+    pulled = _fetch(table, select, columns | target_columns)
+    # Engines return rows in any order, and the order decides the folds.
+    pulled = pulled.iloc[np.argsort(pd.util.hash_pandas_object(pulled, index=False).to_numpy())]
+    pulled = pulled.sample(min(most, len(pulled)), random_state=seed, ignore_index=True)
+    table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
+    return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]))
+
+
+def columns_of(profiles: list[Profile]) -> dict[str, Column]:
+    return {column.name: Column(type=column.type, kind=column.kind) for column in profiles}
+
+
+def pull_all(table: Table, columns: dict[str, Column]) -> pd.DataFrame:
+    """Every row, in order, with the columns read as they were in training."""
+    retyped = as_typed_in(table.types, columns)
+    return _fetch(table, table.engine.macros.training_rows(table.sql, retyped), columns)
+
+
+def as_typed_in(types: dict[str, str], columns: dict[str, Column]) -> dict[str, Column]:
+    """The trained columns under the types of a new table, which must be able to hold the same values."""
+    retyped = {}
+    for name, column in columns.items():
+        family = macros("duckdb").type_family(types[name])
+        if family == "other" or (family in TEMPORAL) != (column["type"] in TEMPORAL):
+            raise InputError(
+                f"The features read {name!r} as {column['type']}, but here it is {types[name]}. "
+                "Cast it, or leave it out of training."
+            )
+        retyped[name] = Column(type=family, kind=column["kind"])
+    return retyped
+
+
+def checked_targets(targets: pd.DataFrame) -> pd.DataFrame:
+    if targets.shape[1] > MOST_TARGETS:
+        raise InputError(
+            f"{targets.shape[1]:,} targets are more than the limit of {MOST_TARGETS}. Split them into groups."
+        )
+    for name, values in targets.items():
+        if values.count() < FEWEST_ROWS:
+            raise InputError(
+                f"Too few rows: the target {name!r} has a value in {values.count()} of the rows to train on, "
+                f"and needs {FEWEST_ROWS}. Add rows, or leave this target out."
+            )
+        if values.abs().max() > LARGEST:
+            raise InputError(
+                f"The target {name!r} holds infinity, or passes {LARGEST}. Leave those rows out."
+            )
+        if values.min() == values.max():
+            raise InputError(
+                f"The target {name!r} is constant ({values.min():g}), so there is nothing to predict. "
+                "Leave it out."
+            )
+    return targets
+
+
+def not_numbers(target: str) -> InputError:
+    return InputError(
+        f"The target {target!r} does not hold numbers, and these features are for amounts. "
+        "Leave it out, or turn it into numbers first."
+    )
+
+
+def _usable(profiles: list[Profile], named: list[str], table: Table) -> list[Profile]:
+    """Identifiers and constants stay out, unless the user names them."""
+    usable = []
+    for column in profiles:
+        if column.left_out and (column.name not in named or column.kind == "other"):
+            table.notes.append(f"Left out {column.name!r} ({column.left_out})")
+        else:
+            usable.append(column)
+    if not usable:
+        raise InputError(
+            f"No column can be learnt from: each of {some(column.name for column in profiles)} is an "
+            "identifier, a constant or nested. Check the rows, or name columns with --features."
+        )
+    return usable
+
+
+def _fetch(table: Table, select: str, columns: dict[str, Column]) -> pd.DataFrame:
+    frame = table.engine.fetch(select).to_pandas().set_axis(list(columns), axis="columns")
+    return frame.astype({name: "category" for name in columns if columns[name]["kind"] == "categorical"})
+
+
+def _sample_note(pulled: int, labelled: int, total: int) -> str:
+    note = f"Trained on all {pulled:,} rows"
+    if pulled < labelled:
+        note = (
+            f"Trained on a repeatable sample of {pulled:,} of the {labelled:,} rows (--sample sets its size)"
+        )
+    return note + (f"; {total - labelled:,} more have no target." if total > labelled else ".")

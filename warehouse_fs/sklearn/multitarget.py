@@ -1,0 +1,159 @@
+"""Target-specific features, and the regressor built on them, as estimators."""
+
+import os
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, RegressorMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from warehouse_fs.errors import InputError
+from warehouse_fs.multitarget.encoding import Rows, encode
+from warehouse_fs.multitarget.export import save_features
+from warehouse_fs.multitarget.features import Features, fit_features, steps
+from warehouse_fs.multitarget.reading import checked_targets, columns_of, not_numbers, pull_all
+from warehouse_fs.multitarget.recipe import Recipe
+from warehouse_fs.multitarget.stack import fit_stack
+from warehouse_fs.scoring import profile
+from warehouse_fs.sklearn.tables import as_frame, takes_tables
+from warehouse_fs.sources import open_table
+
+
+class _OnTrees(BaseEstimator):
+    """What both estimators share: the recipe's settings, and reading X as `construct` reads a table."""
+
+    features_: Features
+
+    def __init__(
+        self,
+        *,
+        trees: int = Recipe.trees,
+        tree_columns: int | None = None,
+        keep: float | None = None,
+        leaves: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.trees = trees
+        self.tree_columns = tree_columns
+        self.keep = keep
+        self.leaves = leaves
+        self.random_state = random_state
+
+    def _training(self, X: Any, y: Any) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
+        recipe = Recipe(self.trees, self.tree_columns, self.keep, self.leaves, self.random_state or 0)
+        frame = as_frame(self, X)
+        targets = _as_targets(y, len(frame))
+        with open_table(frame) as table:
+            self.columns_ = columns_of(profile(table, {}))
+            return pull_all(table, self.columns_), targets, recipe
+
+    def _rows(self, X: Any) -> Rows:
+        check_is_fitted(self, "features_")
+        with open_table(as_frame(self, X, reset=False)) as table:
+            return encode(pull_all(table, self.columns_), self.features_.inputs)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = takes_tables(super().__sklearn_tags__())
+        tags.target_tags.multi_output = True
+        return tags
+
+
+class TargetSpecificFeatures(TransformerMixin, _OnTrees):
+    """X as numbers without NULLs, followed by `trees` features for each column of y.
+
+    Each tree sees `tree_columns` random columns and has up to `leaves` leaves, of which the `keep` %
+    with the least variance give an output. Inner validation chooses `leaves` and `keep` if they are None.
+
+    Use `fit_transform` on training rows, as a Pipeline does: it leaves each row's target out of its own
+    features, which `fit` followed by `transform` cannot.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._fit(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        rows, targets = self._fit(X, y)
+        return self.features_.beside_inputs(rows, targets)
+
+    def transform(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        return self.features_.beside_inputs(rows)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the features as JSON, for `apply`."""
+        check_is_fitted(self, "features_")
+        save_features(path, self.features_, self.columns_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        check_is_fitted(self, "features_")
+        given = OneToOneFeatureMixin.get_feature_names_out(self, input_features)
+        renamed = dict(zip(self.columns_, given, strict=True))
+        inputs = [renamed[source.column] + source.suffix for source in self.features_.inputs]
+        features = [name for target in self.features_.forests for name in self.features_.names(target)]
+        return np.array(inputs + features, dtype=object)
+
+    def _fit(self, X: Any, y: Any) -> tuple[Rows, pd.DataFrame]:
+        table, targets, recipe = self._training(X, y)
+        self.features_, rows = fit_features(table, targets, recipe, steps("Growing trees", targets.shape[1]))
+        return rows, targets
+
+
+class MultiTargetRegressor(RegressorMixin, _OnTrees):
+    """Predicts several amounts: features and base models per target, then a latent stage across targets.
+
+    `base_model` is a scikit-learn regressor or a list of them, each fitted per target on the standardised
+    columns and that target's features. By default, a blend of ridge, LightGBM, extra trees and kernels.
+    The other parameters are those of `TargetSpecificFeatures`. A NaN in y is a missing value.
+    """
+
+    def __init__(
+        self,
+        base_model: Any = None,
+        *,
+        trees: int = Recipe.trees,
+        tree_columns: int | None = None,
+        keep: float | None = None,
+        leaves: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.base_model = base_model
+        super().__init__(
+            trees=trees, tree_columns=tree_columns, keep=keep, leaves=leaves, random_state=random_state
+        )
+
+    def fit(self, X: Any, y: Any) -> Self:
+        table, targets, recipe = self._training(X, y)
+        given = self.base_model if isinstance(self.base_model, list | tuple) else [self.base_model]
+        regressors = [model for model in given if model is not None]
+        self.stack_ = fit_stack(table, targets, recipe, regressors, steps("Fitting", 2 * targets.shape[1]))
+        self.features_ = self.stack_.features
+        self._y_is_flat = np.asarray(y).ndim == 1
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        rows = self._rows(X)
+        predictions = self.stack_.predict(rows)
+        return predictions[:, 0] if self._y_is_flat else predictions
+
+
+def _as_targets(y: Any, rows: int) -> pd.DataFrame:
+    """y as doubles, under its own names or else y0, y1, ..."""
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    y = y.to_pandas() if hasattr(y, "to_pandas") else y
+    frame = pd.DataFrame(y if isinstance(y, pd.DataFrame | pd.Series) else np.asarray(y))
+    names = pd.Index([name if isinstance(name, str) else f"y{name}" for name in frame])
+    if len(frame) != rows or names.empty or names.has_duplicates:
+        raise InputError(
+            f"y needs one row for each of the {rows:,} rows of X, and columns with distinct names."
+        )
+    numbers = {}
+    for name, (_, values) in zip(names, frame.items(), strict=True):
+        try:
+            numbers[name] = values.to_numpy(float, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise not_numbers(name) from error
+    return checked_targets(pd.DataFrame(numbers))
