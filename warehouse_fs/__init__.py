@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from warehouse_fs.greedy import select_cmim, select_jmi, select_mrmr
     from warehouse_fs.groups import select_l1_gbdt
     from warehouse_fs.multitarget import construct
+    from warehouse_fs.reporting import report
     from warehouse_fs.scoring import bins, drift, score, sql
 
 # Each name is imported when first used, so that importing the package costs nothing.
@@ -19,6 +20,7 @@ _HOMES = {
     "bins": "scoring",
     "construct": "multitarget",
     "drift": "scoring",
+    "report": "reporting",
     "score": "scoring",
     "select_cmim": "greedy",
     "select_constraint": "constraint",
@@ -34,6 +36,7 @@ __all__ = [
     "bins",
     "construct",
     "drift",
+    "report",
     "score",
     "select_cmim",
     "select_constraint",

@@ -17,6 +17,7 @@ from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination, replacing
 from warehouse_fs.cli import options
 from warehouse_fs.output import files, terminal
+from warehouse_fs.output.report.pages import is_page
 
 Command = Callable[..., Any]
 
@@ -41,8 +42,13 @@ def with_options(*groups: Command) -> Callable[[Command], Command]:
     return decorate
 
 
-def command(*groups: Command, view: terminal.View = terminal.plain_view) -> Callable[[Command], Command]:
-    """Make a command of a function that returns a DataFrame. `view` lays the frame out for the terminal."""
+def command(
+    *groups: Command, view: terminal.View = terminal.plain_view, report: Command | None = None
+) -> Callable[[Command], Command]:
+    """Make a command of a function that returns a DataFrame. `view` lays the frame out for the terminal.
+
+    For an HTML file, `report` runs in the function's place: it takes `output` too, and writes it.
+    """
 
     def decorate(function: Command) -> Command:
         @with_options(*groups, options.output)
@@ -51,9 +57,13 @@ def command(*groups: Command, view: terminal.View = terminal.plain_view) -> Call
             if output:
                 files.check_suffix(output)
                 check_output(output, given)
+            if report and output and is_page(output):
+                with showing_progress():
+                    frame = report(output=output, **given)
+                return tell(*frame.attrs["notes"], f"Wrote {output}")
             with showing_progress():
                 frame = function(**given)
-            show(frame, format, output, view)
+            return show(frame, format, output, view)
 
         return run
 

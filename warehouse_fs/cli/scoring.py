@@ -11,7 +11,7 @@ from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import check_output, command, show_sql, with_options
 from warehouse_fs.output.scores import bins_view, drift_view, score_view
 
-Period = Annotated[str, option("Group dates in --by by day, week or month (the default).", "UNIT")]
+Period = Annotated[str, option("For drift, group dates by day, week or month (the default).", "UNIT")]
 OptionalTarget = Annotated[str | None, option("The column to predict.", "COL")]
 
 
@@ -39,10 +39,22 @@ def binning(
 ) -> None: ...
 
 
-@command(options.source, options.choosing, counting, binning, options.reading, view=score_view)
+def _report(**given: Any) -> pd.DataFrame:
+    return wfs.report(**given)
+
+
+def _drift_report(by: str, **given: Any) -> pd.DataFrame:
+    return wfs.report(drift=by, **given)
+
+
+@command(
+    options.source, options.choosing, counting, binning, options.reading, view=score_view, report=_report
+)
 def score(
     target: options.Target,
     by: Annotated[str | None, option("Score each segment, with all subtotals.", "A,B")] = None,
+    drift: Annotated[str | None, option("In an HTML report, add drift over this column.", "COL")] = None,
+    period: Period = "month",
     **given: Any,
 ) -> pd.DataFrame:
     """Rank a table's columns by what they say about the target.
@@ -54,11 +66,16 @@ def score(
       warehouse-fs score customers.csv --target churn
       warehouse-fs score shop.duckdb customers --target churn --by region
       warehouse-fs score 'loans/*.parquet' --target bad --exclude 'pay_*' -o s.csv
+      warehouse-fs score customers.csv --target churn --drift signed_up -o report.html
     """
+    if drift is not None:
+        raise wfs.InputError(
+            "--drift adds a section to the report. Add -o report.html, or use the drift command."
+        )
     return wfs.score(target=target, by=by, **given)
 
 
-@command(options.source, options.choosing, counting, binning, options.reading, view=bins_view)
+@command(options.source, options.choosing, counting, binning, options.reading, view=bins_view, report=_report)
 def bins(target: options.Target, **given: Any) -> pd.DataFrame:
     """List each column's bins, with event rates and WoE.
 
@@ -70,7 +87,7 @@ def bins(target: options.Target, **given: Any) -> pd.DataFrame:
     return wfs.bins(target=target, **given)
 
 
-@command(options.source, options.choosing, counting, options.reading, view=drift_view)
+@command(options.source, options.choosing, counting, options.reading, view=drift_view, report=_drift_report)
 def drift(
     by: Annotated[str, option("The column that holds the date or the period.", "COL")],
     target: OptionalTarget = None,

@@ -1,4 +1,4 @@
-"""Results as CSV, JSON and Parquet."""
+"""Results as CSV, JSON, Parquet and a plain web page."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ import pandas as pd
 
 from warehouse_fs.atomic import replacing
 from warehouse_fs.errors import InputError
+from warehouse_fs.output.report import pages
 
 # Text that a spreadsheet would run as a formula. A plain signed number is harmless.
 _FORMULA = r"^(?![-+](?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\Z)(?=[\t\r]|\s*[-+=@])"
@@ -34,7 +35,7 @@ TEXT_FORMATS = {"csv": as_csv, "json": as_json}
 
 
 def check_suffix(path: Path, *others: str) -> None:
-    suffixes = [".csv", ".json", ".parquet", *others]
+    suffixes = [".csv", ".json", ".parquet", ".html", *others]
     if path.suffix.lower() not in suffixes:
         raise InputError(
             f"Cannot tell which format {path.name} should have. End its name in {', '.join(suffixes)}."
@@ -43,6 +44,9 @@ def check_suffix(path: Path, *others: str) -> None:
 
 def write(frame: pd.DataFrame, path: Path) -> None:
     """Write in the format of the file's extension."""
+    if pages.is_page(path):
+        pages.write_table(frame, path)
+        return
     format_name = path.suffix.lower().removeprefix(".")
     with replacing(path) as draft:
         if format_name == "parquet":

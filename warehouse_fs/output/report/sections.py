@@ -1,0 +1,85 @@
+"""The results of `score` and `drift`, as the report shows them."""
+
+from collections import Counter, defaultdict
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from warehouse_fs.scoring.profile import UNUSABLE
+
+Row: TypeAlias = dict[str, Any]
+
+MOST_SEGMENTS = 48
+MOST_PERIODS = 12
+VERDICTS = ("useful", "weak", "noise", "suspicious", *UNUSABLE)
+DRIFT_VERDICTS = ("stable", "moving", "shifted", "too few rows", "not assessed")
+
+
+def rankings(scores: pd.DataFrame) -> dict[str, Any]:
+    """The ranking over all rows, and those of the largest segments."""
+    if "rolled_up" not in scores:
+        return {"ranking": _ranked(scores)}
+    keys = list(scores.columns[: scores.columns.get_loc("rolled_up")])
+    (_, whole), *parts = scores.groupby([*keys, "rolled_up"], sort=False, dropna=False)
+    sizes = pd.Series([rows["rows"].max() for _, rows in parts], dtype="int64")
+    shown = sizes[sizes > 1].nlargest(MOST_SEGMENTS).sort_index().index
+    return {
+        "ranking": _ranked(whole),
+        "segments": [_segment(keys, parts[place][1]) for place in shown],
+        "segments_left_out": len(parts) - len(shown),
+    }
+
+
+def _ranked(scores: pd.DataFrame) -> list[Row]:
+    """An identifier's gain would mislead, so unusable columns get no rank and no bar."""
+    gains = scores["held_out_gain"].mask(scores["verdict"].isin(UNUSABLE))
+    return scores.assign(
+        rank=gains.notna().cumsum().where(gains.notna()),
+        held_out_gain=gains,
+        bar=(gains / gains.max()).fillna(0),
+        missing_share=scores["missing"] / scores["rows"],
+    ).to_dict("records")
+
+
+def _segment(keys: list[str], scores: pd.DataFrame) -> Row:
+    first = scores.iloc[0]
+    kept = [key for key in keys if f",{key}," not in f",{first['rolled_up']},"]
+    return {
+        "names": [f"{key}: {'(missing)' if pd.isna(first[key]) else first[key]}" for key in kept],
+        "rows": scores["rows"].max(),
+        "scores": {row["feature"]: row for row in _ranked(scores)},
+    }
+
+
+def drift(result: pd.DataFrame) -> dict[str, Any]:
+    """Each column's worst period, the most shifted first, beside its latest periods."""
+    by = result.columns[1]
+    periods = result.groupby(by)["rows"].max()
+    latest = periods.tail(MOST_PERIODS)
+    result = result.rename(columns={by: "period"})
+    # A period with too few rows is the worst only if there is no other.
+    result = result.assign(severity=result["psi"].mask(result["verdict"] == "too few rows", -1))
+    worst = result.sort_values("severity", ascending=False, kind="stable").drop_duplicates("feature")
+    cells: dict[str, dict[Any, Row]] = defaultdict(dict)
+    for row in result[result["period"].isin(latest.index)].to_dict("records"):
+        cells[row["feature"]][row["period"]] = row
+    return {
+        "by": by,
+        "first": periods.index[0],
+        "periods": latest.to_dict(),
+        "period_count": len(periods),
+        "has_gain": "gain" in result,
+        "columns": {
+            row["feature"]: row | {"cells": cells[row["feature"]]} for row in worst.to_dict("records")
+        },
+    }
+
+
+def verdicts(page: dict[str, Any]) -> dict[str, Any]:
+    """What the filters go by: each column's verdicts, and how many columns have each."""
+    tags = defaultdict(list)
+    drifting = page["drift"]["columns"].values() if "drift" in page else ()
+    for row in (*page.get("ranking", ()), *drifting):
+        tags[row["feature"]].append(row["verdict"])
+    counts = Counter(verdict for column in tags.values() for verdict in column)
+    return {"tags": tags, "tally": {name: counts[name] for name in VERDICTS + DRIFT_VERDICTS if counts[name]}}

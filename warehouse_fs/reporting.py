@@ -1,0 +1,63 @@
+"""`report`: scores, bins and drift as one HTML file. docs/report.md describes it."""
+
+import os
+from typing import Any, Unpack
+
+import pandas as pd
+
+from warehouse_fs import progress
+from warehouse_fs.atomic import check_destination
+from warehouse_fs.columns import Names, split_names
+from warehouse_fs.errors import InputError
+from warehouse_fs.output.report import bins, pages, provenance, sections
+from warehouse_fs.scoring import Scoring, count, plan_with_bins
+from warehouse_fs.scoring.results import _as_frame, check_scoring, count_and_save, scores_of
+from warehouse_fs.sources import Source, open_table
+
+
+def report(
+    source: Source,
+    table: str | None = None,
+    *,
+    output: str | os.PathLike[str],
+    target: str | None = None,
+    by: Names = None,
+    drift: str | None = None,
+    period: str = "month",
+    **options: Unpack[Scoring],
+) -> pd.DataFrame:
+    """Write a self-contained HTML report. Returns the result of `score`, or with no target of `drift`.
+
+    `by` adds each segment's ranking. `drift` names a column of dates or periods, and adds each column's PSI.
+    """
+    check_scoring(source, options)
+    path = check_destination(output, source, options.get("use_bins"))
+    if not pages.is_page(path):
+        raise InputError(f"A report is a web page. End the name of {path.name} in .html.")
+    if target is None and (drift is None or split_names(by) or options.get("save_bins")):
+        raise InputError("Name the column to predict with --target. Only drift can be reported without one.")
+
+    page: dict[str, Any] = {}
+    jobs, identifiers = {}, []
+    with open_table(source, table, options, target=target) as opened:
+        if drift is not None:
+            if target is not None:
+                opened = opened.settled(opened.types)  # Both counts must see the same rows.
+            job = jobs["drift"] = plan_with_bins(
+                opened, target, options, [drift], period=period, reference=True
+            )
+            result = _as_frame(opened, job, opened.engine.macros.drift_query(job, count(opened.engine, job)))
+            page["drift"] = sections.drift(result)
+        if target is not None:
+            job = jobs["score"] = plan_with_bins(opened, target, options, by)
+            counts = count_and_save(opened, job, options)
+            result = scores_of(opened, job, counts)
+            progress.report("Writing the report")
+            page |= sections.rankings(result)
+            identifiers = [row["feature"] for row in page["ranking"] if row["verdict"] == "identifier"]
+            page |= bins.section(opened.engine, job, counts, identifiers)
+
+    page |= provenance.section(source, opened, jobs, options, identifiers)
+    page["notes"] = result.attrs["notes"] = list(dict.fromkeys(opened.notes))
+    pages.write(path, "report.html", **page, **sections.verdicts(page))
+    return result
