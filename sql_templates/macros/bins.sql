@@ -9,7 +9,7 @@ WITH
 {%- if counts is none %}
 {{ warehouse_fs.count_steps(job) }},
 {%- endif %}
--- Rank each column's levels by their rows.
+-- Rank the levels of each column by their rows.
 wfs_sized AS (
     SELECT feature, kind, bin, lower_cut, upper_cut, class, row_count, weight,
         sum(row_count) OVER (PARTITION BY feature, bin) AS bin_rows

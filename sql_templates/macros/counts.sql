@@ -16,7 +16,7 @@
 wfs_rules AS (
     {{ warehouse_fs.fitted_rules(job) if job.cuts is none else warehouse_fs.frozen_rules(job) }}
 ),
--- Each cell beside its feature's rule. Text is read as a number where the rule says so.
+-- Each cell beside the rule for its feature. Text is read as a number where the rule says so.
 wfs_ruled AS (
     SELECT {{ warehouse_fs.broadcast('r') }}c.feature, {{ segments }}{{ warehouse_fs.amounts(job) }}, c.class, c.lowest, r.cuts, r.is_numeric, r.key_values,
         {%- if job.bins_target and warehouse_fs.dialect() != 'duckdb' %}

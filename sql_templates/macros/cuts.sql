@@ -13,14 +13,14 @@
 {%- set is_light = 'number IS NOT NULL AND row_count * ' ~ bins ~ ' < present' -%}
 {%- set ends_run = 'coalesce(next_rows * ' ~ bins ~ ' >= present, true)' -%}
 {%- set light_rows = 'CASE WHEN ' ~ is_light ~ ' THEN row_count ELSE 0 END' -%}
--- Each number beside the next, and its column's totals.
+-- Each number beside the next, and the totals of its column.
 {{ name }}_neighbours AS (
     SELECT feature, number, row_count, spellings, words, share,
         lead(row_count) {{ in_order }}) AS next_rows,
         sum(CASE WHEN number IS NOT NULL THEN row_count END) {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS present
     FROM {{ values }}
 ),
--- A value with a bin's worth of rows takes a bin. The light values share the bins that are left.
+-- A value with enough rows to fill a bin takes one. The light values share the bins that are left.
 {{ name }}_running AS (
     SELECT feature, number, row_count, spellings, words, share, next_rows, present,
         sum({{ light_rows }})
@@ -33,7 +33,7 @@
             {{ in_order }} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS value_count
     FROM {{ name }}_neighbours
 ),
--- A bin's cut is its largest value. The last bin is open.
+-- Each bin is cut at its largest value. The last bin is open.
 {{ name }}_marked AS (
     SELECT feature, number, row_count, spellings, words, share, value_count,
         CASE

@@ -1,11 +1,6 @@
 {# Every difference in spelling between DuckDB, Spark and Hive. docs/engines.md lists the traps behind them. #}
 
 {% macro dialect() %}
-    {%- if adapter.type() not in ['duckdb', 'spark', 'hive'] -%}
-        {{ exceptions.raise_compiler_error(
-            "warehouse_fs runs on DuckDB, Spark and Hive, and has not been run on " ~ adapter.type()
-            ~ ". Use dbt-duckdb or dbt-spark, or export the table to Parquet and score that.") }}
-    {%- endif -%}
     {{ return(adapter.type()) }}
 {% endmacro %}
 

@@ -1,9 +1,7 @@
 {# DuckDB's way from a table to cells and cuts: one GROUP BY per column, and no sample.
 
-   Levels are counted as they are. Numbers are counted on a fine grid: adding a large constant to a double rounds it to
-   that constant's precision, which takes one instruction, never reorders two values, and lets NULL, NaN and outliers through.
-   A look at the first rows chooses each column's constant (its `grid`; 0 keeps raw values). Buckets that turn out
-   too coarse are counted again by raw value, so a bad guess costs only time.
+   Levels are counted as they are. Numbers are counted in fine buckets, on a grid chosen from a look at the first rows.
+   Buckets that turn out too coarse are counted again by raw value, so a bad guess costs only time.
 
    A rendered statement does all this by itself. Python runs the same steps one by one, and tells the later ones
    through `job.known` what the earlier ones found: `grids`, `buckets` (a table) and `recounts`. #}
@@ -20,7 +18,7 @@ wfs_cells AS MATERIALIZED (
     SELECT feature, level, bucket, number, lowest, {{ keys }} FROM wfs_buckets ANTI JOIN wfs_coarse USING (feature, bucket)
     {%- for column in numbers if recounts is none or column.index in recounts.get('coarse', []) %}
     UNION ALL
-    SELECT {{ column.index }}, NULL, NULL, {{ warehouse_fs.as_double(column.alias, column.type) }} + 0 AS number, NULL, {{ warehouse_fs.leading(job.segment_keys) }}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}
+    SELECT {{ column.index }}, NULL, NULL, nullif({{ warehouse_fs.as_double(column.alias, column.type) }}, 'NaN') + 0 AS number, NULL, {{ warehouse_fs.leading(job.segment_keys) }}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}
     FROM wfs_source{{ warehouse_fs.with_grids(job) }}
     WHERE {{ warehouse_fs.bucket(job, column) }} IN (SELECT bucket FROM wfs_coarse WHERE feature = {{ column.index }}) GROUP BY ALL
     {%- endfor %}
@@ -45,7 +43,7 @@ wfs_values AS (
 {%- for column in numbers if recounts is none or column.index in recounts.get('counters', []) %}{% do counters.append(column) %}{% endfor %}
 {{ warehouse_fs.cut_steps('wfs_estimates' if counters else 'wfs_cuts', 'wfs_values', job.bins) }}
 {%- if counters %},
--- Buckets cannot tell an ID from an amount. Count the suspects' values exactly, on their own type.
+-- Buckets cannot tell an ID from an amount. Count the values of each suspect exactly, on their own type.
 wfs_census AS (
     {%- for column in counters %}
     {{ 'UNION ALL ' if not loop.first }}SELECT feature, count(DISTINCT {{ column.alias }}) FILTER (NOT isnan({{ warehouse_fs.as_double(column.alias, column.type) }})) AS distinct_values,
@@ -91,13 +89,18 @@ wfs_source AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
 {%- endif %}
 {%- if warehouse_fs.gridded_columns(job) and 'grids' not in job.known %}
 wfs_grids AS MATERIALIZED (
-    {{ warehouse_fs.duckdb_grids(job, 'wfs_rows' if job.bins_target else 'wfs_source') }}
+    {%- set source = 'wfs_rows' if job.bins_target else 'wfs_source' %}
+    SELECT {% for column in warehouse_fs.gridded_columns(job) %}
+        coalesce(max(shift) FILTER (feature = {{ column.index }}), 0) AS shift{{ column.index }}, coalesce(max(factor) FILTER (feature = {{ column.index }}), 1) AS factor{{ column.index }}{{ ',' if not loop.last }}
+    {%- endfor %}
+    FROM ({{ warehouse_fs.duckdb_grids(job, source) }})
+    WHERE (SELECT count(*) FROM {{ source }}) > {{ warehouse_fs.exact_rows() }}
 ),
 {%- endif %}
 {%- if 'buckets' in job.known %}
 wfs_buckets AS NOT MATERIALIZED (FROM {{ job.known.buckets }})
 {%- else %}
--- Each column's rows by level or by bucket, and by class. A bucket stands for its largest number.
+-- The rows of each column by level or by bucket, and by class. A bucket stands for its largest number.
 wfs_buckets AS (
     {{ warehouse_fs.duckdb_buckets(job) }}
 )
@@ -110,7 +113,7 @@ wfs_buckets AS (
     {%- set classes = job.known.get('classes') or [] -%}
     {%- set paired = classes | length == 2 and not job.weight and not job.count and job.cuts is none
         and (job.known.all_labelled or not job.reference) -%}
-    SELECT feature, level, nullif(bucket, 'NaN') AS bucket, nullif(number, 'NaN') + 0 AS number, nullif(lowest, 'NaN') + 0 AS lowest, {{ segments }}
+    SELECT feature, level, bucket, nullif(number, 'NaN') + 0 AS number, nullif(lowest, 'NaN') + 0 AS lowest, {{ segments }}
     {%- if paired %}class, CASE WHEN is_first THEN first_rows ELSE both_rows - first_rows END AS row_count
     {%- else %}class, {{ warehouse_fs.amounts(job) }}{% endif %}
     FROM (
@@ -123,7 +126,7 @@ wfs_buckets AS (
         {%- elif not column.is_number %}
             {%- set key = warehouse_fs.as_level(column.alias, column.type) if column.type in ['other', 'float'] else column.alias %}
             {%- set fields = (key if column.type in ['other', 'float'] else warehouse_fs.as_level(key, column.type)) ~ ' AS level, ' ~ no_number %}
-        {%- elif job.long or job.known.get('grids', {}).get(column.index) == 0 %}
+        {%- elif job.long or ('grids' in job.known and column.index not in job.known.grids) %}
             {%- set key = column.alias %}
             {%- set fields = 'NULL::string AS level, NULL::double AS bucket, ' ~ double ~ ' AS number, NULL::double AS lowest' %}
         {%- else %}
@@ -141,72 +144,87 @@ wfs_buckets AS (
     {%- endif %}
 {%- endmacro %}
 
+{# A number's bucket. Adding a large `shift` rounds it to even steps. Veltkamp's splitting by `factor` rounds it to a few
+   significant bits, which suits long tails. Neither ever reorders two values. A shift of 0 and a factor of 1 keep raw values.
+   Infinities may give NaN, and that bucket is then counted again. #}
 {% macro bucket(job, column) %}
-    {%- set grid = warehouse_fs.number(job.known.grids[column.index]) if 'grids' in job.known else 'grid' ~ column.index -%}
-    {{ return(warehouse_fs.as_double(column.alias, column.type) ~ ' + ' ~ grid) }}
+    {%- set value = warehouse_fs.as_double(column.alias, column.type) -%}
+    {%- if 'grids' in job.known -%}
+        {%- set grid = job.known.grids[column.index] -%}
+        {%- set shifted = '(' ~ value ~ ' + ' ~ warehouse_fs.number(grid.shift) ~ ')' if grid.shift else value -%}
+        {%- if grid.factor == 1 %}{{ return(shifted) }}{% endif -%}
+        {%- set factor = warehouse_fs.number(grid.factor) -%}
+    {%- else -%}
+        {%- set shifted, factor = '(%s + shift%d)' % (value, column.index), 'factor%d' % column.index -%}
+    {%- endif -%}
+    {{ return('{0} * {1} - ({0} * {1} - {0})'.format(shifted, factor)) }}
 {% endmacro %}
 
 {% macro with_grids(job) %}
     {{ return(', wfs_grids' if warehouse_fs.gridded_columns(job) and 'grids' not in job.known else '') }}
 {% endmacro %}
 
-{# One row with each number column's grid, from the first rows of `source`. #}
+{# Each number column's shift and factor, from the first rows of `source`. Columns that keep raw values have no row. #}
 {% macro duckdb_grids(job, source) -%}
     {%- set numbers = warehouse_fs.gridded_columns(job) -%}
-    {%- set looked_at = 2048 -%}
-    {%- set rows = job.known.get('rows') or '(SELECT count(*) FROM ' ~ source ~ ')' -%}
     {%- set doubles = [] -%}
     {%- for column in numbers %}{% do doubles.append(warehouse_fs.as_double(column.alias, column.type)) %}{% endfor -%}
-    WITH looked_at AS (
-        SELECT position, unnest([{{ numbers | map(attribute='index') | join(', ') }}]) AS feature, unnest(numbers) AS number
-        FROM (SELECT row_number() OVER () AS position, [{{ doubles | join(', ') }}] AS numbers FROM (FROM {{ source }} LIMIT {{ looked_at }}))
-    ),
-    spreads AS (
-        SELECT feature, count(*) AS seen, count_if(repeats = 1) AS seen_once, bool_and(number = round(number)) AS all_whole,
-            quantile_disc(number, [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]) AS deciles,
-            arg_min(number, position) = min(number) AND arg_max(number, position) = max(number)
-                OR arg_min(number, position) = max(number) AND arg_max(number, position) = min(number) AS looks_sorted
-        FROM (SELECT feature, number, count(*) AS repeats, min(position) AS position FROM looked_at WHERE abs(number) < 1e250 GROUP BY ALL)
+    {%- set fineness = [job.bins / 10, 1] | max -%}
+    SELECT feature,
+        CASE WHEN is_even THEN 1.5e0 * pow(2, 52 + round(log2(step))) WHEN abs(deciles[6]) > deciles[9] - deciles[3] THEN -deciles[6] ELSE 0 END AS shift,
+        CASE WHEN is_even THEN 1 ELSE pow(2, 46 - ceil(log2({{ fineness }}))) + 1 END AS factor
+    FROM (
+        SELECT feature, quantile_disc(number, [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]) AS deciles,
+            list_min([deciles[i + 1] - deciles[i] FOR i IN range(1, 11)]) / {{ 20 * fineness }} AS step,
+            abs(corr(number, position)) > 0.9 AS is_sorted,
+            step > 0 AND deciles[11] - deciles[1] < {{ 1000 * fineness }} * step AND NOT is_sorted AS is_even
+        FROM (
+            SELECT feature, number, count(*) AS repeats, min(position) AS position
+            FROM (
+                SELECT row_number() OVER () AS position, unnest([{{ numbers | map(attribute='index') | join(', ') }}]) AS feature, unnest([{{ doubles | join(', ') }}]) AS number
+                FROM (FROM {{ source }} LIMIT 2048)
+            )
+            WHERE abs(number) < 1e100 GROUP BY ALL
+        )
         GROUP BY feature
-    ),
-    widths AS (
-        -- Aim for a third of the rows that make a bucket coarse, where the values lie densest.
-        SELECT feature, list_min([deciles[i + 1] - deciles[i] FOR i IN range(1, 11)]) / {{ 2.8 * [job.bins, 10] | max }}
-            * CASE WHEN looks_sorted THEN {{ rows }} / {{ looked_at }} ELSE 1 END AS width
-        FROM spreads
-        WHERE {{ rows }} > {{ warehouse_fs.exact_rows() }} AND seen > 32 AND (looks_sorted OR seen_once * 2 > seen) AND (width > 1 OR NOT all_whole)
+        -- Values that mostly repeat are few, and fastest counted as they are.
+        HAVING count(*) > 16 AND (is_sorted OR count_if(repeats = 1) * 2 > count(*))
     )
-    SELECT {% for column in numbers %}coalesce(max(grid) FILTER (feature = {{ column.index }}), 0) AS grid{{ column.index }}{{ ', ' if not loop.last }}{% endfor %}
-    FROM (SELECT feature, 1.5e0 * pow(2, 52 + round(log2(width))) AS grid FROM widths WHERE width > 0)
 {%- endmacro %}
 
 {# Steps from `wfs_buckets` to the buckets that must be counted again, and to the columns that may be IDs. #}
 {% macro duckdb_recount_steps(job) -%}
-{%- set fineness = 10 * [job.bins, 10] | max -%}
+{%- set fineness = 7 * [job.bins, 10] | max -%}
 {%- set rows = 'sum(row_count) FILTER (segment1 = (SELECT min(segment1) FROM wfs_buckets))' if job.reference else 'sum(row_count)' -%}
-{%- set numbers = warehouse_fs.gridded_columns(job) -%}
-wfs_bucket_rows AS MATERIALIZED (
-    SELECT feature, bucket, max(number) AS number, {{ rows }} AS row_count FROM wfs_buckets
-    WHERE number IS NOT NULL AND feature IN ({{ numbers | map(attribute='index') | join(', ') }})
-    GROUP BY feature, bucket, CASE WHEN bucket IS NULL THEN number END
+wfs_extents AS (
+    SELECT feature, sum(row_count) AS present, count(row_count) AS buckets, bool_and(number = round(number)) AS all_whole,
+        max(number) - min(number) AS span, max(abs(number)) AS magnitude, max(row_count) AS largest,
+        bool_or(bucket <> number AND NOT isnan(bucket)) AS is_gridded, bool_or(isnan(bucket)) AS has_nan
+    FROM (
+        SELECT feature, bucket, max(number) AS number, {{ rows }} AS row_count FROM wfs_buckets
+        WHERE coalesce(bucket, number) IS NOT NULL GROUP BY feature, bucket, CASE WHEN bucket IS NULL THEN number END
+    )
+    GROUP BY feature
 ),
-wfs_extents AS MATERIALIZED (
-    SELECT feature, sum(row_count) AS present, count(row_count) AS buckets, max(number) - min(number) AS span,
-        bool_and(number = round(number)) AS all_whole, max(abs(number)) > 9e15 AS is_vast, bool_or(bucket <> number) AS is_gridded
-    FROM wfs_bucket_rows GROUP BY feature
-),
--- A bucket is too coarse if it holds many rows, if its column has few buckets, or if two classes meet in it and nowhere else.
-wfs_coarse AS MATERIALIZED (
-    SELECT feature, bucket FROM wfs_bucket_rows JOIN wfs_extents USING (feature)
-    WHERE is_gridded AND (row_count * {{ fineness }} > present OR buckets < {{ fineness }})
-    UNION
-    SELECT feature, max(first_bucket)
-    FROM (SELECT feature, min(bucket) AS first_bucket, max(bucket) AS last_bucket FROM wfs_buckets WHERE bucket IS NOT NULL GROUP BY feature, class)
+wfs_meetings AS (
+    SELECT feature, max(first_bucket) AS bucket
+    FROM (SELECT feature, min(bucket) AS first_bucket, max(bucket) AS last_bucket FROM wfs_buckets WHERE NOT isnan(bucket) GROUP BY feature, class)
     GROUP BY feature HAVING max(first_bucket) = min(last_bucket)
 ),
-wfs_counters AS MATERIALIZED (
+-- A bucket is too coarse if it holds many rows, if its column has few buckets, or if the classes meet in it and nowhere else.
+wfs_coarse AS (
+    SELECT feature, bucket
+    FROM wfs_buckets JOIN wfs_extents USING (feature)
+    WHERE bucket IS NOT NULL AND (has_nan OR is_gridded AND (largest * {{ fineness }} > present OR buckets < {{ fineness }}))
+    GROUP BY feature, bucket, is_gridded, present, buckets
+    HAVING isnan(bucket) OR is_gridded AND ({{ rows }} * {{ fineness }} > present OR buckets < {{ fineness }})
+    UNION
+    FROM wfs_meetings
+),
+wfs_counters AS (
     SELECT feature FROM wfs_extents
-    WHERE all_whole AND (span BETWEEN present * 0.5 AND present * 2 OR (is_vast AND span <= present * 2 + 4096))
+    WHERE feature IN ({{ warehouse_fs.gridded_columns(job) | map(attribute='index') | join(', ') }})
+        AND all_whole AND (span BETWEEN present * 0.5 AND present * 2 OR (magnitude > 9e15 AND span <= present * 2 + 4096))
 )
 {%- endmacro %}
 

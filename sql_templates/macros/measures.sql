@@ -6,7 +6,7 @@
 {%- set keys = keys | join(', ') -%}
 {%- set smoothings = [1, 4, 16, 64, 256] -%}
 {%- set total = warehouse_fs.total -%}
--- Each cell beside its bin's totals.
+-- Each cell beside the totals of its bin.
 wfs_in_bins AS (
     SELECT {{ keys }}, kind, class, row_count, weight, squares, lowest, highest, key_values,
         CASE WHEN bin IS NULL THEN 1 ELSE 0 END AS is_missing,
@@ -22,7 +22,7 @@ wfs_patterns AS (
     FROM wfs_in_bins
     GROUP BY {{ keys }}, kind, class, row_count, weight, squares, is_missing, bin_weight, bin_rows, bin_classes
 ),
--- ... and beside its class's and its feature's totals. With sampling weights, one row's worth of evidence weighs `unit`.
+-- ... and beside the totals of its class and its feature. With sampling weights, a row of evidence weighs one unit.
 wfs_margins AS (
     SELECT {{ keys }}, kind, class, row_count, weight, is_missing, bin_weight, bin_rows, bin_classes, copies, lowest, highest, key_values,
         squares / weight AS left_out,

@@ -52,9 +52,3 @@ wfs_subtotals AS (
     )
 )
 {%- endmacro %}
-
-{# How counts of the same bin and class add up. #}
-{% macro merged_amounts() -%}
-    sum(row_count) AS row_count, sum(weight) AS weight, sum(squares) AS squares,
-        min(lowest) AS lowest, max(highest) AS highest, max(key_values) AS key_values
-{%- endmacro %}

@@ -50,6 +50,10 @@ def reading(
     where: Annotated[str | None, option("Only the rows that meet this condition.", "SQL")] = None,
     query: Annotated[str | None, option("Read this SELECT. A file is called source in it.", "SQL")] = None,
     encoding: Annotated[str | None, option("Of a text file. UTF-8 by default.", "NAME")] = None,
+    delimiter: Annotated[str | None, option("Of a text file, if it is not found.", "CHAR")] = None,
+    header_row: Annotated[int | None, option("The line that names a file's columns.", "N")] = None,
+    decimal: Annotated[str | None, option("The decimal mark, where 1.234 is ambiguous.", ".|,")] = None,
+    date_order: Annotated[str | None, option("Where 01/02/2024 is ambiguous.", "dmy|mdy")] = None,
     memory_limit: Annotated[
         str | None, option("DuckDB spills to disk past this, such as 4GB.", "SIZE")
     ] = None,

@@ -33,15 +33,14 @@ def batches(job: Job) -> Iterator[Job]:
 def _count_batch(engine: DuckDB, job: Job, into: str | None) -> str:
     """The steps of duckdb_cells.sql one by one, so that each is planned with what the last one found."""
     macros = engine.macros
-    numbers = [column["index"] for column in macros.gridded_columns(job)]
-    if not numbers:
+    if not macros.gridded_columns(job):
         return engine.keep(macros.counts_query(job), into)
 
-    known = dict(job["known"], grids=dict.fromkeys(numbers, 0.0))
+    known = dict(job["known"], grids={})
     job = job | {"known": known}
     if known["rows"] > macros.exact_rows():
-        grids = engine.fetch(macros.duckdb_grids_query(job)).to_pylist()[0]
-        known["grids"] = dict(zip(numbers, grids.values(), strict=True))
+        grids = engine.fetch(macros.duckdb_grids_query(job)).to_pylist()
+        known["grids"] = {grid["feature"]: grid for grid in grids}
     known["buckets"] = engine.keep(macros.duckdb_buckets_query(job))
     recounts = engine.fetch(macros.duckdb_recounts_query(job)).to_pylist()[0]
     known["recounts"] = {name: columns for name, columns in recounts.items() if columns}

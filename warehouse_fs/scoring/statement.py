@@ -11,7 +11,12 @@ from warehouse_fs.scoring.job import Counting, job_arguments, long_columns
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
 from warehouse_fs.sources.described import describe_table
 
-RESULTS = ("score", "bins", "drift", "counts")
+RESULTS = {
+    "score": "score_query",
+    "bins": "bins_query",
+    "drift": "drift_query",
+    "counts": "stored_counts_query",
+}
 
 
 class Rendering(Reading, Counting, total=False):
@@ -54,7 +59,7 @@ def sql(
     if where := options.get("where"):
         arguments["where"] = user_sql.condition(where, dialect)
     job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
-    return getattr(rendering, f"{result}_query")(job) + "\n"
+    return getattr(rendering, RESULTS[result])(job) + "\n"
 
 
 def _assumed_types(name: str, target: str | None, options: Rendering) -> dict[str, str]:
