@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from warehouse_fs.cli import applying, constraint, groups, multitarget, scoring
+from warehouse_fs.cli import applying, constraint, greedy, groups, multitarget, scoring
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -42,6 +42,9 @@ app.command("bins")(scoring.bins)
 app.command("drift")(scoring.drift)
 app.command("sql")(scoring.sql)
 app.command("apply")(applying.apply)
+select.command("mrmr")(greedy.mrmr)
+select.command("jmi")(greedy.jmi)
+select.command("cmim")(greedy.cmim)
 select.command("l1-gbdt")(groups.l1_gbdt)
 select.command("constraint")(constraint.constraint)
 app.add_typer(select, name="select")

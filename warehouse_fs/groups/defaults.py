@@ -1,0 +1,61 @@
+"""Ours: the settings that the data call for, and whether there is any signal at all."""
+
+import numpy as np
+from scipy.special import bdtr, expit
+from scipy.stats import mannwhitneyu
+
+from warehouse_fs.groups.held_out import Forecast
+from warehouse_fs.groups.measures import shares
+from warehouse_fs.groups.visits import Visits
+
+
+def choose_bins(events: float) -> int:
+    """Three bins for hundreds of events, and one more for each further factor of ten."""
+    return max(2, 1 + int(np.log10(events)))
+
+
+def choose_penalty(visits: Visits, everything: Forecast) -> float:
+    """A little under the pull that chance alone exerts on the median group's coefficient.
+
+    That is mild on purpose: faint groups get a weight, and the decoys then tell which weights mean anything.
+    """
+    reach = np.maximum(visits.bins.count_nonzero(axis=0), 1)
+    errors = everything.weights * (everything.clicked - expit(everything.log_odds))
+    return float(0.7 * np.sqrt(np.median(reach) * np.mean(errors**2)))
+
+
+def allowances(decoys: int) -> list[int]:
+    """How many decoys may pass each threshold, from the strictest choice to all of them."""
+    steps = [1 if decoys >= 200 else 0]
+    while steps[-1] < decoys:
+        steps.append(max(4, 4 * steps[-1]))
+    return steps
+
+
+def thresholds_against(measures: np.ndarray, decoys: np.ndarray, allowed: int) -> np.ndarray:
+    """a1, a2 and a3 such that a group must beat all decoys but `allowed`; infinite where none does."""
+    bar = np.sort(decoys, axis=0)[-1 - allowed] if allowed < len(decoys) else 0
+    return np.where(measures > bar, shares(measures), np.inf).min(axis=0)
+
+
+def has_signal(visits: Visits, everything: Forecast) -> bool:
+    """One strong group shows in its own counts; many faint ones show in the forecast.
+
+    Folds share training rows, which makes the forecast's test too eager: hence its stricter level.
+    """
+    return _best_feature_p_value(visits) < 1e-3 or _forecast_p_value(everything) < 1e-4
+
+
+def _best_feature_p_value(visits: Visits) -> float:
+    """Binomial tails of every flag and bin, with Bonferroni's correction."""
+    features = visits.flags_and_bins()
+    users, clicks = features.sum(axis=0), features[visits.clicked].sum(axis=0)
+    rate = visits.clicked.mean()
+    tails = np.concatenate([bdtr(clicks, users, rate), bdtr(users - clicks, users, 1 - rate)])
+    return float(tails.min() * len(tails))
+
+
+def _forecast_p_value(forecast: Forecast) -> float:
+    """Mann and Whitney's test that the AUC is above one half."""
+    scores, clicked = forecast.log_odds, forecast.clicked
+    return float(mannwhitneyu(scores[clicked], scores[~clicked], alternative="greater").pvalue)

@@ -1,0 +1,74 @@
+"""How well a set of groups predicts users that no model has seen."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedKFold
+
+from warehouse_fs.groups.measures import TREES, grow_trees, side_by_side
+from warehouse_fs.groups.visits import Visits
+
+FOLDS = 5
+
+# Deeper and less choosy than the trees that select, like the model that the kept groups will go on to feed.
+JUDGE = TREES | {"num_iterations": 50, "num_leaves": 31, "min_gain_to_split": 0, "lambda_l2": 1}
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: Visits
+    test: Visits
+
+    def of_groups(self, kept: np.ndarray) -> Self:
+        return type(self)(self.train.of_groups(kept), self.test.of_groups(kept))
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Held-out users, with the mean of their log-odds by a ridge logistic regression and by boosted trees."""
+
+    clicked: np.ndarray
+    weights: np.ndarray
+    log_odds: np.ndarray
+
+    @property
+    def auc(self) -> float:
+        return float(roc_auc_score(self.clicked, self.log_odds, sample_weight=self.weights))
+
+
+def split(visits: Visits, most: int) -> list[Fold]:
+    """Up to `most` of the folds of a stratified cross-validation."""
+    folds = StratifiedKFold(min(FOLDS, *np.bincount(visits.clicked)), shuffle=True, random_state=0)
+    rows = list(folds.split(visits.clicked, visits.clicked))[:most]
+    return [Fold(visits.of_users(train), visits.of_users(test)) for train, test in rows]
+
+
+def forecast(folds: list[Fold]) -> Forecast:
+    return Forecast(
+        np.concatenate([fold.test.clicked for fold in folds]),
+        np.concatenate([fold.test.weights for fold in folds]),
+        np.concatenate([_log_odds(fold) for fold in folds]),
+    )
+
+
+def _log_odds(fold: Fold) -> np.ndarray:
+    if not fold.train.n_groups:
+        return np.zeros(len(fold.test.clicked))
+    return np.mean(
+        side_by_side(lambda model: model(fold.train, fold.test), [_by_trees, _by_regression]), axis=0
+    )
+
+
+def _by_regression(train: Visits, test: Visits) -> np.ndarray:
+    model = LogisticRegression(C=0.3, max_iter=1000)
+    model.fit(train.flags_and_bins(), train.clicked, sample_weight=train.scaled_weights())
+    return model.decision_function(test.flags_and_bins())
+
+
+def _by_trees(train: Visits, test: Visits) -> np.ndarray:
+    trees = grow_trees(train.frequency, train, JUDGE)
+    return np.asarray(trees.predict(sparse.csr_matrix(test.frequency), raw_score=True, num_threads=1))

@@ -1,0 +1,86 @@
+"""From a sample of visits to the groups worth keeping."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from warehouse_fs import progress
+from warehouse_fs.groups import defaults
+from warehouse_fs.groups.held_out import Fold, forecast, split
+from warehouse_fs.groups.measures import kept, measure, side_by_side, weak
+from warehouse_fs.groups.visits import Visits
+
+AUC_TOLERANCE = 0.0005
+ENOUGH_DECOYS = 400
+CHEAP_CELLS = 600_000  # a smaller sample is used several times over, for more folds and more decoys
+
+
+@dataclass(frozen=True)
+class Selection:
+    measures: np.ndarray
+    penalty: float
+    thresholds: np.ndarray
+    signal: bool
+    auc_all: float
+    auc_kept: float
+
+    @property
+    def weak(self) -> np.ndarray:
+        return weak(self.measures, self.thresholds)
+
+    @property
+    def kept(self) -> np.ndarray:
+        return kept(self.measures, self.thresholds)
+
+
+@dataclass(frozen=True)
+class _Fit:
+    measures: np.ndarray
+    decoys: np.ndarray
+    fixed: np.ndarray  # the thresholds that are settled already; NaN for the others
+
+    def thresholds(self, allowed: int) -> np.ndarray:
+        chosen = defaults.thresholds_against(self.measures, self.decoys, allowed)
+        return np.where(np.isnan(self.fixed), chosen, self.fixed)
+
+    def kept(self, allowed: int) -> np.ndarray:
+        return kept(self.measures, self.thresholds(allowed))
+
+
+def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selection:
+    """Measure every group. The penalty if None, and the thresholds that are NaN, come from the data."""
+    repeats = max(1, CHEAP_CELLS // max(1, visits.bins.nnz))
+    folds = split(visits, most=repeats)
+
+    progress.report("Testing all groups on held-out users")
+    everything = forecast(folds)
+    strength = penalty or defaults.choose_penalty(visits, everything)
+    signal = defaults.has_signal(visits, everything)
+    fixed = given if signal else np.nan_to_num(given, nan=np.inf)
+    copies = min(repeats, ceil(ENOUGH_DECOYS / visits.n_groups)) if np.isnan(fixed).any() else 0
+
+    def fit(users: Visits) -> _Fit:
+        measures = measure(users.with_decoys(copies), strength)
+        return _Fit(measures[: visits.n_groups], measures[visits.n_groups :], fixed)
+
+    progress.report("Measuring the groups")
+    final, *trials = side_by_side(fit, [visits, *(fold.train for fold in folds)])
+    progress.report("Testing the kept groups on held-out users")
+    allowed, auc_kept = _strictest_allowance(folds, trials, everything.auc)
+    return Selection(final.measures, strength, final.thresholds(allowed), signal, everything.auc, auc_kept)
+
+
+def _strictest_allowance(folds: list[Fold], fits: list[_Fit], auc_all: float) -> tuple[int, float]:
+    """Let more and more decoys pass until the kept groups predict as well as all; failing that, as can be."""
+    aucs: dict[int, float] = {}
+    previous: list[np.ndarray] = []
+    for allowed in defaults.allowances(len(fits[0].decoys)):
+        masks = [fit.kept(allowed) for fit in fits]
+        if np.array_equal(masks, previous):
+            continue
+        previous = masks
+        aucs[allowed] = forecast(list(map(Fold.of_groups, folds, masks))).auc
+        if aucs[allowed] >= auc_all - AUC_TOLERANCE:
+            break
+    return max(aucs.items(), key=lambda item: item[1])

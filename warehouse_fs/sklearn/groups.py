@@ -1,0 +1,94 @@
+"""`L1GbdtSelector`."""
+
+from typing import Any, Self, cast
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import ClassifierTags, Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, log_layout, wide_layout
+from warehouse_fs.groups.options import Options, check_settings
+from warehouse_fs.groups.results import assess
+from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+from warehouse_fs.sources import Table, open_beside, open_table
+
+
+class L1GbdtSelector(SelectorMixin, BaseEstimator):
+    """Keeps the columns that an L1 logistic regression or boosted trees have a use for. y has two classes.
+
+    X may be sparse, and stays so. In a data frame, a flag `x` and its `x_freq` are kept or dropped together.
+    The parameters are those of `select_l1_gbdt`, and come from the data if None. `groups_` holds its result.
+    """
+
+    def __init__(
+        self,
+        *,
+        bins: int | None = None,
+        penalty: float | None = None,
+        a1: float | None = None,
+        a2: float | None = None,
+        a3: float | None = None,
+        max_users: int | None = None,
+    ) -> None:
+        self.bins = bins
+        self.penalty = penalty
+        self.a1 = a1
+        self.a2 = a2
+        self.a3 = a3
+        self.max_users = max_users
+
+    def fit(self, X: Any, y: Any) -> Self:
+        options = cast(Options, self.get_params())
+        check_settings(options)
+        if sparse.issparse(X):
+            X = validate_data(
+                self, X, accept_sparse="coo", ensure_all_finite="allow-nan", ensure_min_samples=2
+            )
+            frame, names = (
+                pd.DataFrame({"id": range(X.shape[0])}),
+                [f"x{index}" for index in range(X.shape[1])],
+            )
+        else:
+            frame = as_frame(self, X)
+            names = list(frame.columns)
+        frame, target = with_column(frame, y)
+        with open_table(frame) as users:
+            layout = (
+                _as_log(users, target, X, names)
+                if sparse.issparse(X)
+                else wide_layout(users, target, None, options)
+            )
+            # scikit-learn expects a fit on a handful of rows to succeed, even if it keeps nothing.
+            self.groups_ = assess(layout, options, fewest_events=2)
+        selected = dict(zip(self.groups_["group"], self.groups_["selected"], strict=True))
+        self.support_ = np.array(
+            [selected[name if name in selected else name.removesuffix(FREQUENCY_SUFFIX)] for name in names]
+        )
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = takes_tables(super().__sklearn_tags__())
+        tags.input_tags.sparse = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)
+        return tags
+
+
+def _as_log(users: Table, target: str, X: sparse.coo_array, names: list[str]) -> Layout:
+    """A sparse matrix is a log already: a row, a column and a value for each cell."""
+    cells = {
+        "id": X.row,
+        "group": pa.DictionaryArray.from_arrays(X.col, names),
+        "frequency": X.data.astype(float),
+    }
+    return log_layout(
+        users, target, open_beside(users, pa.table(cells)), {role: role for role in cells}, {}, names
+    )
