@@ -5,14 +5,16 @@ A tree is a number, or a test of one `column` with a tree for `yes` and one for 
 `at_most` a number (a NULL passes if `or_null`), or `equals` a level (null stands for IS NULL).
 """
 
+import sys
 from collections.abc import Iterator
-from math import isfinite
 from typing import Any, TypeAlias
 
 from warehouse_fs.errors import InputError
-from warehouse_fs.multitarget.reading import Column, as_typed_in
+from warehouse_fs.multitarget.reading import TEMPORAL, Column, as_typed_in
 from warehouse_fs.multitarget.recipe import MOST_DEPTH
 from warehouse_fs.render import Macros
+
+TYPES = ("integer", "float", "text", "boolean", "duration", *TEMPORAL)
 
 Node: TypeAlias = float | dict[str, Any]
 
@@ -51,18 +53,22 @@ def features_select(
 
 def _tested(node: Node, columns: dict[str, Column], depth: int) -> Iterator[str]:
     if not isinstance(node, dict):
-        _require(isfinite(node))
+        _require(_is_number(node))
         return
     column = columns[node["column"]]
-    _require(depth > 0 and isinstance(column["type"], str))
+    _require(depth > 0 and column["type"] in TYPES)
     is_level = {"categorical": True, "numeric": False, "temporal": False}[column["kind"]]
     if "at_most" in node:
-        _require(not is_level and isfinite(node["at_most"]) and isinstance(node["or_null"], bool))
+        _require(not is_level and _is_number(node["at_most"]) and isinstance(node["or_null"], bool))
     else:
         _require(node["equals"] is None or (is_level and isinstance(node["equals"], str)))
     yield node["column"]
     yield from _tested(node["yes"], columns, depth - 1)
     yield from _tested(node["no"], columns, depth - 1)
+
+
+def _is_number(value: Any) -> bool:
+    return abs(value) <= sys.float_info.max
 
 
 def _require(condition: bool) -> None:

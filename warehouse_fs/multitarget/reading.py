@@ -36,29 +36,27 @@ class Sample:
 
 
 def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int | None, seed: int) -> Sample:
-    """Rows that have a target, in an order that depends on their values alone."""
+    """Up to `most` of the rows that have a target. By default, as many as suit the table's width."""
+    engine = table.engine
     features = choose_features(table.types, choosing, targets)
     chosen: Choosing = {"features": features + targets}
     profiles = {column.name: column for column in profile(table, choosing | chosen)}
+    amounts = {name: Column(type=profiles[name].type, kind="numeric") for name in targets}
+    [counts] = engine.fetch(engine.macros.count_training_rows(table.sql, amounts)).to_pylist()
     for name in targets:
-        if profiles[name].kind != "numeric" and profiles[name].bins > 1:
+        _check_rows(name, counts["total"] - profiles[name].missing)
+        if profiles[name].kind != "numeric":
             raise not_numbers(name)
     inputs = _usable([profiles[name] for name in features], split_names(choosing.get("features")), table)
-    columns = columns_of(inputs)
-    target_columns = {name: Column(type=profiles[name].type, kind="numeric") for name in targets}
-
-    engine = table.engine
-    population = engine.macros.training_rows(table.sql, columns | target_columns, target_columns)
-    [counts] = engine.fetch(engine.macros.count_training_rows(table.sql, target_columns)).to_pylist()
     width = sum(min(column.bins, MOST_LEVELS) if column.kind == "categorical" else 1 for column in inputs)
     most = most or min(SAMPLE_ROWS, SAMPLE_CELLS // width)
     check_size(min(most, counts["labelled"]), width)
+
     progress.report("Pulling a sample")
-    select = engine.macros.sample_rows(population, most / max(counts["labelled"], 1), seed)
-    pulled = _fetch(table, select, columns | target_columns)
-    # Engines return rows in any order, and the order decides the folds.
-    pulled = pulled.iloc[np.argsort(pd.util.hash_pandas_object(pulled, index=False).to_numpy())]
-    pulled = pulled.sample(min(most, len(pulled)), random_state=seed, ignore_index=True)
+    columns = columns_of(inputs)
+    population = engine.macros.training_rows(table.sql, columns | amounts, amounts)
+    select = engine.macros.sample_rows(population, most / counts["labelled"], seed)
+    pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
     return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]))
 
@@ -93,11 +91,7 @@ def checked_targets(targets: pd.DataFrame) -> pd.DataFrame:
             f"{targets.shape[1]:,} targets are more than the limit of {MOST_TARGETS}. Split them into groups."
         )
     for name, values in targets.items():
-        if values.count() < FEWEST_ROWS:
-            raise InputError(
-                f"Too few rows: the target {name!r} has a value in {values.count()} of the rows to train on, "
-                f"and needs {FEWEST_ROWS}. Add rows, or leave this target out."
-            )
+        _check_rows(name, values.count())
         if values.abs().max() > LARGEST:
             raise InputError(
                 f"The target {name!r} holds infinity, or passes {LARGEST}. Leave those rows out."
@@ -115,6 +109,14 @@ def not_numbers(target: str) -> InputError:
         f"The target {target!r} does not hold numbers, and these features are for amounts. "
         "Leave it out, or turn it into numbers first."
     )
+
+
+def _check_rows(target: str, rows: int) -> None:
+    if rows < FEWEST_ROWS:
+        raise InputError(
+            f"Too few rows: the target {target!r} has a value in {rows} of the rows to train on, "
+            f"and needs {FEWEST_ROWS}. Add rows, or leave this target out."
+        )
 
 
 def _usable(profiles: list[Profile], named: list[str], table: Table) -> list[Profile]:
@@ -136,6 +138,12 @@ def _usable(profiles: list[Profile], named: list[str], table: Table) -> list[Pro
 def _fetch(table: Table, select: str, columns: dict[str, Column]) -> pd.DataFrame:
     frame = table.engine.fetch(select).to_pandas().set_axis(list(columns), axis="columns")
     return frame.astype({name: "category" for name in columns if columns[name]["kind"] == "categorical"})
+
+
+def _shuffled(frame: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """In an order that depends on the values alone: engines return any order, and it decides the folds."""
+    by_value = np.argsort(pd.util.hash_pandas_object(frame, index=False).to_numpy())
+    return frame.iloc[np.random.default_rng(seed).permutation(by_value)].reset_index(drop=True)
 
 
 def _sample_note(pulled: int, labelled: int, total: int) -> str:

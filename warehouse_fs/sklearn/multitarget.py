@@ -152,6 +152,8 @@ def _as_targets(y: Any, rows: int) -> pd.DataFrame:
         )
     numbers = {}
     for name, (_, values) in zip(names, frame.items(), strict=True):
+        if values.dtype.kind in "mM":  # Dates would pass as nanoseconds.
+            raise not_numbers(name)
         try:
             numbers[name] = values.to_numpy(float, na_value=np.nan)
         except (TypeError, ValueError) as error:
