@@ -1,0 +1,63 @@
+"""Held-out gain as a scikit-learn selector."""
+
+import warnings
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from warehouse_fs.errors import InputError, some
+from warehouse_fs.render import macros
+from warehouse_fs.scoring import score
+from warehouse_fs.scoring.profile import UNUSABLE
+from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+
+
+class GainSelector(SelectorMixin, BaseEstimator):
+    """Keep the first k features of `score`'s ranking, but never an identifier or a constant.
+
+    A data frame may hold text, dates and missing values. After `fit`, `result_` holds the result of `score`,
+    and `scores_` the held-out gains in the order of X. A suspected leak is kept, with a warning.
+    """
+
+    def __init__(self, k: int = 10, *, bins: int = 10, binning: str = "quantile") -> None:
+        self.k = k
+        self.bins = bins
+        self.binning = binning
+
+    def fit(self, X: Any, y: Any) -> Self:
+        if not isinstance(self.k, Integral) or self.k < 1:
+            raise InputError(f"k must be a whole number, 1 or more, not {self.k!r}.")
+        features = as_frame(self, X)
+        frame, target = with_column(features, y)
+        categorical = [target] if _is_label_encoded(frame[target]) else None
+        bins = int(self.bins) if isinstance(self.bins, Integral) else self.bins  # Grids hold NumPy integers.
+        self.result_ = score(frame, target=target, bins=bins, binning=self.binning, categorical=categorical)
+        ranking = self.result_.set_index("feature")
+        kept = ranking[~ranking["verdict"].isin(UNUSABLE)].head(self.k)
+        if leaks := list(kept.index[kept["verdict"] == "suspicious"]):
+            warnings.warn(f"{some(leaks)} may leak the target: see result_ for why.", stacklevel=2)
+        self.scores_ = ranking.loc[features.columns, "held_out_gain"].to_numpy(float)
+        self.support_: np.ndarray = features.columns.isin(kept.index)
+        return self
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Tags:
+        return takes_tables(super().__sklearn_tags__())
+
+
+def _is_label_encoded(y: pd.Series) -> bool:
+    """Repeated integers from 0 or 1 with no gap are classes, even over the 20 that `score` would bin."""
+    if not pd.api.types.is_integer_dtype(y):
+        return False
+    classes = y.nunique()
+    is_run = y.min() in (0, 1) and y.max() - y.min() + 1 == classes
+    return is_run and classes <= min(len(y) / 2, macros("duckdb").most_classes())
