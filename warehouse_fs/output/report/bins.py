@@ -9,6 +9,7 @@ from warehouse_fs.engines import Engine
 from warehouse_fs.output.report.sections import Row
 from warehouse_fs.output.scores import MOST_LEVELS, bin_label
 from warehouse_fs.scoring import Job
+from warehouse_fs.scoring.frozen import OTHER
 
 CLASS_COLOURS = ("#2f6fb3", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b5b95", "#b8b03a")
 OTHER_COLOUR = "#c3c9d1"
@@ -18,23 +19,24 @@ def section(engine: Engine, job: Job, counts: str, identifiers: list[str]) -> di
     select = engine.macros.bins_query(job, _shareable(engine, counts, identifiers), MOST_LEVELS)
     rows = engine.fetch(select).to_pylist()
     bins = defaultdict(list)
-    for row in rows:
-        row["label"] = bin_label(row)
+    for row in sorted(rows, key=lambda row: (row["bin"] is None, row["bin"] == OTHER)):
+        label = bin_label(row)
+        row["label"] = label if label and label == label.strip() else repr(label)  # Blanks would not show.
         bins[row["feature"]].append(row)
     shown = {"bins": bins, "most_levels": MOST_LEVELS, "event": job["event"]}
     if job["event"] is not None:
         return shown | {"overall_rates": _overall_rates(engine, counts, job["event"])}
-    is_binned = job["known"]["classes"] is None
-    return shown | {"is_binned": is_binned, "legend": _add_class_shares(rows, is_binned)}
+    classes = job["known"]["classes"]
+    return shown | {"classes": classes, "legend": _add_class_shares(rows, is_binned=classes is None)}
 
 
 def _shareable(engine: Engine, counts: str, identifiers: list[str]) -> str:
-    """The counts without identifiers. A short or sparse ID escapes that verdict, so lone values are pooled."""
+    """The counts without identifiers. A short or sparse ID escapes that verdict, so lone values pool."""
     names = ", ".join(map(engine.macros.text, identifiers))
     return f"""(
         SELECT feature, kind, lower_cut, upper_cut, class, row_count, weight,
             CASE WHEN kind = 'categorical' AND bin IS NOT NULL
-                AND sum(row_count) OVER (PARTITION BY feature, bin) = 1 THEN '(other)' ELSE bin END AS bin
+                AND sum(row_count) OVER (PARTITION BY feature, bin) = 1 THEN '{OTHER}' ELSE bin END AS bin
         FROM {counts}
         {f"WHERE feature NOT IN ({names})" if identifiers else ""}
     ) AS shareable"""

@@ -6,10 +6,10 @@ from typing import Any
 
 from warehouse_fs.columns import split_names
 from warehouse_fs.scoring import Job
-from warehouse_fs.scoring.counting import COLUMNS_AT_ONCE
 from warehouse_fs.scoring.job import revised
 from warehouse_fs.sources import Source, Table, user_sql
 
+MOST_SQL_COLUMNS = 200
 _WITHOUT_EFFECT = ("memory_limit", "threads", "save_bins")
 
 
@@ -26,7 +26,7 @@ def section(
     data = {
         "source": os.fspath(source) if isinstance(source, str | os.PathLike) else kind,
         "table": table.name,
-        "stored rows read": f"{job['known']['rows']:,}",
+        "rows read": f"{job['known']['rows']:,}",
         "engine": {"duckdb": "DuckDB", "spark": "Spark"}[dialect],
     }
     return {
@@ -35,7 +35,7 @@ def section(
         "data": data,
         "settings": _settings(jobs, {**options, **typed}),
         "statements": {name: _statement(table, name, job, typed, identifiers) for name, job in jobs.items()},
-        "columns_in_sql": COLUMNS_AT_ONCE if len(job["columns"]) > COLUMNS_AT_ONCE else None,
+        "columns_in_sql": MOST_SQL_COLUMNS if len(job["columns"]) > MOST_SQL_COLUMNS else None,
         "has_frozen_bins": job["cuts"] is not None,
     }
 
@@ -79,7 +79,7 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
         "known": job["known"] | {"levelled": [*job["known"].get("levelled", ()), *job["levels"]]},
     }
     if not job["long"]:
-        changes["features"] = job["features"][:COLUMNS_AT_ONCE]
+        changes["features"] = job["features"][:MOST_SQL_COLUMNS]
     return getattr(macros, f"{result}_query")(revised(macros, job, **changes))
 
 

@@ -5,14 +5,17 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from warehouse_fs.errors import InputError
 from warehouse_fs.scoring.profile import UNUSABLE
 
 Row: TypeAlias = dict[str, Any]
 
 MOST_SEGMENTS = 48
 MOST_PERIODS = 12
-VERDICTS = ("useful", "weak", "noise", "suspicious", *UNUSABLE)
-DRIFT_VERDICTS = ("stable", "moving", "shifted", "too few rows", "not assessed")
+VERDICTS = {
+    "Verdicts": ("useful", "weak", "noise", "suspicious", *UNUSABLE),
+    "Drift": ("stable", "moving", "shifted", "too few rows", "not assessed"),
+}
 
 
 def rankings(scores: pd.DataFrame) -> dict[str, Any]:
@@ -53,6 +56,8 @@ def _segment(keys: list[str], scores: pd.DataFrame) -> Row:
 
 def drift(result: pd.DataFrame) -> dict[str, Any]:
     """Each column's worst period, the most shifted first, beside its latest periods."""
+    if result.empty:
+        raise InputError("Nested and binary columns have no drift. Choose others with --features.")
     by = result.columns[1]
     periods = result.groupby(by)["rows"].max()
     latest = periods.tail(MOST_PERIODS)
@@ -82,4 +87,7 @@ def verdicts(page: dict[str, Any]) -> dict[str, Any]:
     for row in (*page.get("ranking", ()), *drifting):
         tags[row["feature"]].append(row["verdict"])
     counts = Counter(verdict for column in tags.values() for verdict in column)
-    return {"tags": tags, "tally": {name: counts[name] for name in VERDICTS + DRIFT_VERDICTS if counts[name]}}
+    tallies = {
+        label: {name: counts[name] for name in names if counts[name]} for label, names in VERDICTS.items()
+    }
+    return {"tags": tags, "tallies": tallies}
