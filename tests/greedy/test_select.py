@@ -71,7 +71,7 @@ def test_weights_and_filters_on_each_engine(live, mixed, method, is_binned):
     table = table.assign(y=y, w=weights, wanted=True)
     others = [table.head(50).assign(wanted=False), table.tail(50).assign(y=np.nan if is_binned else None)]
     name = live.load(pd.concat([table, *others]))
-    options = {"weight": "w", "where": "wanted", "exclude": "wanted", "allow": "*"}
+    options = {"weight": "w", "where": "wanted = true", "exclude": "wanted", "allow": "*"}
     result = select(method, live.source, name, target="y", k=3, **options)
     assert_picks(result, oracle.select(method, bins, deciles(y) if is_binned else list(y), 3, list(weights)))
     assert result.attrs["left_out"] == {"cents": "duplicate: it repeats 'amount'"}

@@ -10,8 +10,10 @@ from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.scoring import FrozenBins, Job, bins_of
 from warehouse_fs.scoring.binning import _target_cuts as target_cuts
-from warehouse_fs.scoring.counting import COLUMNS_AT_ONCE
 from warehouse_fs.sources import Table
+
+COLUMNS_AT_ONCE = 64
+"""DuckDB holds a hash table for each GROUP BY of a statement, so a pass goes in batches."""
 
 MOST_LISTED_LEVELS = 64
 """Small codes are the quickest to count, but past this many levels a hash is quicker to make."""
