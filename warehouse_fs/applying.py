@@ -6,9 +6,9 @@ from dataclasses import asdict
 from typing import Any, TypeAlias, Unpack
 
 from warehouse_fs import saved
-from warehouse_fs.columns import Names, find_column, find_columns, split_names
+from warehouse_fs.columns import DATE_TYPES, Names, find_column, find_columns, split_names
 from warehouse_fs.errors import InputError
-from warehouse_fs.render import Macros, macros
+from warehouse_fs.render import Macros, for_pasting, macros
 from warehouse_fs.scoring import FrozenBins
 from warehouse_fs.sources import Reading, Source, check_options, open_table, user_sql
 from warehouse_fs.sources.described import describe_table
@@ -45,7 +45,7 @@ def apply(
         filtered = (
             where and f"(SELECT * FROM {described.sql} WHERE {user_sql.condition(where, dialect)}) AS chosen"
         )
-        return select(macros(dialect), filtered or described.sql, described.types) + "\n"
+        return for_pasting(select(macros(dialect), filtered or described.sql, described.types))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
     with open_table(source, table, options) as opened:
@@ -89,7 +89,11 @@ def _bins_select(file: Path, options: Applying) -> Select:
         for column in frozen.columns:
             name = names[column.name]
             family = rendering.type_family(types[name]) if types else column.type
-            if column.cuts is not None and (family in _DATES) != (column.type in _DATES) or family == "other":
+            if (
+                column.cuts is not None
+                and (family in DATE_TYPES) != (column.type in DATE_TYPES)
+                or family == "other"
+            ):
                 raise InputError(
                     f"{name!r} was binned as {column.type}, and is now {family}. Cast it with --query."
                 )
@@ -98,9 +102,6 @@ def _bins_select(file: Path, options: Applying) -> Select:
         return rendering.frozen_select(relation, columns, keep, woe)
 
     return select
-
-
-_DATES = ("date", "timestamp", "local_timestamp")
 
 
 def _spellings(needed: list[str], types: dict[str, str] | None) -> dict[str, str]:

@@ -8,6 +8,7 @@ from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import macros
 
 MOST_COLUMNS = 20_000
+DATE_TYPES = ("date", "timestamp", "local_timestamp")
 
 Names: TypeAlias = str | Iterable[str] | None
 """A list of names or patterns, or one text with commas between them."""

@@ -75,3 +75,14 @@ def macros(dialect: str) -> Macros:
     if dialect not in DIALECTS:
         raise not_found("dialect", dialect, DIALECTS)
     return Macros(dialect)
+
+
+def for_pasting(statement: str) -> str:
+    """Rendered SQL that is also safe as a dbt model. Values are escaped already, but a column's name cannot be."""
+    if not re.search(r"{[{%#]", statement):
+        return statement + "\n"
+    if re.search(r"{%[-+]?\s*endraw", statement):
+        raise InputError(
+            "A column's name holds the Jinja tag endraw, which dbt would obey. Rename or exclude it."
+        )
+    return f"-- {{% raw %}}\n{statement}\n-- {{% endraw %}}\n"

@@ -28,7 +28,7 @@ def load(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any]]:
         is_newer = document["version"] > VERSIONS[kind]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise damaged(path) from error
     if is_newer:
         raise InputError(

@@ -7,7 +7,32 @@
 {{ (warehouse_fs.duckdb_cell_steps if warehouse_fs.dialect() == 'duckdb' else warehouse_fs.cluster_cell_steps)(job) }}
 {%- endmacro %}
 
+{# Steps to `wfs_counts`. #}
 {% macro count_steps(job) -%}
+{%- set batches = warehouse_fs.column_batches(job) -%}
+{%- if batches | length == 1 -%}
+{{ warehouse_fs.batch_count_steps(job) }}
+{%- else -%}
+wfs_counts AS (
+    {%- for batch in batches %}
+    {{ 'UNION ALL ' if not loop.first }}({{ warehouse_fs.counts_query(batch) }})
+    {%- endfor %}
+)
+{%- endif -%}
+{%- endmacro %}
+
+{# The job as several, of some columns each. DuckDB plans a branch per column, at a cost that grows with the columns beside it. #}
+{% macro column_batches(job) %}
+    {%- set batches = [] -%}
+    {%- for batch in job.columns | batch(warehouse_fs.spell(64, job.columns | length)) -%}
+        {%- set columns = [] -%}
+        {%- for column in batch %}{% do columns.append(dict(column, index=loop.index)) %}{% endfor -%}
+        {%- do batches.append(dict(job, columns=columns)) -%}
+    {%- endfor -%}
+    {{ return(batches) }}
+{% endmacro %}
+
+{% macro batch_count_steps(job) -%}
 {{ warehouse_fs.cell_steps(job) }},
 {%- set segments = warehouse_fs.leading(job.segment_keys) %}
 {%- set most = ((job.cuts.values() | map('length') | list or [0]) | max) + 1 if job.cuts is not none else 2 * job.bins - 1 %}

@@ -22,15 +22,19 @@
     {{ return('`' ~ name.replace('`', '``') ~ '`') }}
 {% endmacro %}
 
-{# Spark and Hive substitute ${...} inside strings, and Hive's clients split statements at any semicolon. #}
+{# Spark and Hive substitute ${...} inside strings, and Hive's clients split statements at any semicolon.
+   Rendered SQL may become a dbt model, so it must not open a Jinja tag either. #}
 {% macro text(value) %}
     {%- set value = value | string -%}
+    {%- set opens_jinja = '[{](?=[{%#])' -%}
     {%- if warehouse_fs.dialect() == 'duckdb' -%}
         {%- set quoted = "'" ~ value.replace("'", "''") ~ "'" -%}
-        {{ return('(' ~ quoted.replace('\x00', "' || chr(0) || '") ~ ')' if '\x00' in value else quoted) }}
+        {%- set pieces = modules.re.sub(opens_jinja, "{' || '", quoted).replace('\x00', "' || chr(0) || '") -%}
+        {{ return(quoted if pieces == quoted else '(' ~ pieces ~ ')') }}
     {%- endif -%}
-    {{ return("'" ~ value.replace('\\', '\\\\').replace("'", "\\'").replace('${', '\\u0024{').replace(';', '\\u003B')
-        .replace('\n', '\\n').replace('\r', '\\r').replace('\x00', '\\u0000') ~ "'") }}
+    {%- set escaped = value.replace('\\', '\\\\').replace("'", "\\'").replace('${', '\\u0024{').replace(';', '\\u003B')
+        .replace('\n', '\\n').replace('\r', '\\r').replace('\x00', '\\u0000') -%}
+    {{ return("'" ~ modules.re.sub(opens_jinja, '\\\\u007B', escaped) ~ "'") }}
 {% endmacro %}
 
 {# A double, exactly. Without an exponent, a literal is a decimal. #}

@@ -9,18 +9,21 @@
 {% macro duckdb_cell_steps(job) -%}
 {%- set numbers = warehouse_fs.gridded_columns(job) -%}
 {%- set recounts = job.known.get('recounts') -%}
-{%- set keys = warehouse_fs.leading(job.segment_keys) ~ 'class, ' ~ warehouse_fs.amounts(job) -%}
+{%- set segments = warehouse_fs.leading(job.segment_keys) -%}
 {{ warehouse_fs.duckdb_bucket_steps(job) }},
 {%- if numbers and recounts != {} %}
 {{ warehouse_fs.duckdb_recount_steps(job) }},
 -- The buckets that were fine enough, and the raw values of the others.
 wfs_cells AS MATERIALIZED (
-    SELECT feature, level, bucket, number, lowest, {{ keys }} FROM wfs_buckets ANTI JOIN wfs_coarse USING (feature, bucket)
+    SELECT feature, level, bucket, number, lowest, {{ segments }}class, {{ warehouse_fs.amounts(job) }}
+    FROM wfs_buckets ANTI JOIN wfs_coarse USING (feature, bucket)
     {%- for column in numbers if recounts is none or column.index in recounts.get('coarse', []) %}
     UNION ALL
-    SELECT {{ column.index }}, NULL, NULL, nullif({{ warehouse_fs.as_double(column.alias, column.type) }}, 'NaN') + 0 AS number, NULL, {{ warehouse_fs.leading(job.segment_keys) }}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}
-    FROM wfs_source{{ warehouse_fs.with_grids(job) }}
-    WHERE {{ warehouse_fs.bucket(job, column) }} IN (SELECT bucket FROM wfs_coarse WHERE feature = {{ column.index }}) GROUP BY ALL
+    SELECT {{ column.index }}, NULL, NULL, nullif({{ warehouse_fs.as_double(column.alias, column.type) }}, 'NaN') + 0 AS number, NULL,
+        {{ segments }}{{ warehouse_fs.class_label(job) if warehouse_fs.is_paired(job) else 'class' }}, {{ warehouse_fs.sum_amounts(job, raw=true) }}
+    FROM wfs_source{{ warehouse_fs.with_grid(job, column) }}
+    WHERE {{ warehouse_fs.bucket(job, column) }} IN (SELECT bucket FROM wfs_coarse WHERE feature = {{ column.index }})
+    GROUP BY number, {{ segments }}class
     {%- endfor %}
 )
 {%- else %}
@@ -50,7 +53,7 @@ wfs_census AS (
         {%- set value = column.alias if column.type == 'integer' else warehouse_fs.as_number(column.alias, column.type) %}
         CAST({{ 'CAST(max({0}) AS hugeint) - min({0})'.format(value) if column.type == 'integer' else 'max({0}) - min({0})'.format(value) }} AS double) AS span,
         {{ 'true' if column.type == 'integer' else 'bool_and({0} = round({0}))'.format(value) }} AS all_whole
-    FROM wfs_source JOIN wfs_counters ON feature = {{ column.index }} GROUP BY feature
+    FROM {{ 'wfs_rows' if job.bins_target else 'wfs_source' }} JOIN wfs_counters ON feature = {{ column.index }} GROUP BY feature
     {%- endfor %}
 ),
 wfs_cuts AS (
@@ -90,9 +93,6 @@ wfs_source AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
 {%- if warehouse_fs.gridded_columns(job) and 'grids' not in job.known %}
 wfs_grids AS MATERIALIZED (
     {%- set source = 'wfs_rows' if job.bins_target else 'wfs_source' %}
-    SELECT {% for column in warehouse_fs.gridded_columns(job) %}
-        coalesce(max(shift) FILTER (feature = {{ column.index }}), 0) AS shift{{ column.index }}, coalesce(max(factor) FILTER (feature = {{ column.index }}), 1) AS factor{{ column.index }}{{ ',' if not loop.last }}
-    {%- endfor %}
     FROM ({{ warehouse_fs.duckdb_grids(job, source) }})
     WHERE (SELECT count(*) FROM {{ source }}) > {{ warehouse_fs.exact_rows() }}
 ),
@@ -107,12 +107,16 @@ wfs_buckets AS (
 {%- endif %}
 {%- endmacro %}
 
+{# With two known classes, counting one of them is faster than grouping by both. The class is then its label. #}
+{% macro is_paired(job) %}
+    {{ return((job.known.get('classes') or []) | length == 2 and not job.weight and not job.count and job.cuts is none
+        and (job.known.all_labelled or not job.reference)) }}
+{% endmacro %}
+
 {% macro duckdb_buckets(job) -%}
     {%- set segments = warehouse_fs.leading(job.segment_keys) -%}
-    {#- With two classes, counting one of them is faster than grouping by both. -#}
-    {%- set classes = job.known.get('classes') or [] -%}
-    {%- set paired = classes | length == 2 and not job.weight and not job.count and job.cuts is none
-        and (job.known.all_labelled or not job.reference) -%}
+    {%- set classes = job.known.get('classes') -%}
+    {%- set paired = warehouse_fs.is_paired(job) -%}
     SELECT feature, level, bucket, nullif(number, 'NaN') + 0 AS number, nullif(lowest, 'NaN') + 0 AS lowest, {{ segments }}
     {%- if paired %}class, CASE WHEN is_first THEN first_rows ELSE both_rows - first_rows END AS row_count
     {%- else %}class, {{ warehouse_fs.amounts(job) }}{% endif %}
@@ -136,7 +140,7 @@ wfs_buckets AS (
         {{ 'UNION ALL ' if not loop.first }}SELECT {{ 'feature' if job.long else column.index ~ ' AS feature' }}, {{ fields }}, {{ segments }}
         {%- if paired %}count(*) AS both_rows, count_if(class = {{ warehouse_fs.text(classes[0]) }})::bigint AS first_rows
         {%- else %}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}{% endif %}
-        FROM wfs_source{{ warehouse_fs.with_grids(job) if column.is_number }} GROUP BY {{ 'feature, ' if job.long }}{{ segments }}{{ key }}{{ ', class' if not paired }}
+        FROM wfs_source{{ warehouse_fs.with_grid(job, column) if column.is_number }} GROUP BY {{ 'feature, ' if job.long }}{{ segments }}{{ key }}{{ ', class' if not paired }}
         {%- endfor %}
     )
     {%- if paired %}, (VALUES (true, {{ warehouse_fs.text(classes[0]) }}), (false, {{ warehouse_fs.text(classes[1]) }})) AS pair (is_first, class)
@@ -155,13 +159,14 @@ wfs_buckets AS (
         {%- if grid.factor == 1 %}{{ return(shifted) }}{% endif -%}
         {%- set factor = warehouse_fs.number(grid.factor) -%}
     {%- else -%}
-        {%- set shifted, factor = '(%s + shift%d)' % (value, column.index), 'factor%d' % column.index -%}
+        {%- set shifted, factor = '(' ~ value ~ ' + shift)', 'factor' -%}
     {%- endif -%}
     {{ return('{0} * {1} - ({0} * {1} - {0})'.format(shifted, factor)) }}
 {% endmacro %}
 
-{% macro with_grids(job) %}
-    {{ return(', wfs_grids' if warehouse_fs.gridded_columns(job) and 'grids' not in job.known else '') }}
+{% macro with_grid(job, column) %}
+    {%- if 'grids' in job.known or not warehouse_fs.gridded_columns(job) %}{{ return('') }}{% endif -%}
+    {{ return(', (SELECT coalesce(max(shift), 0) AS shift, coalesce(max(factor), 1) AS factor FROM wfs_grids WHERE feature = %d)' % column.index) }}
 {% endmacro %}
 
 {# Each number column's shift and factor, from the first rows of `source`. Columns that keep raw values have no row. #}

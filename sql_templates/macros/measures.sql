@@ -90,7 +90,6 @@ wfs_measures AS (
         CASE WHEN classes <> 2 THEN NULL WHEN bins > 1 THEN iv ELSE 0 END AS iv,
         repeated_bins, pure_repeated_bins, key_values, pure_event_share, ranges_apart, has_range
     FROM wfs_sums
-    WHERE {{ warehouse_fs.require('classes <= ' ~ warehouse_fs.most_classes(), 'The target has too many classes. If it holds amounts, call it numeric.') }}
 )
 {%- endmacro %}
 

@@ -26,6 +26,7 @@ SELECT
     {%- endfor %}
     row_count AS {{ warehouse_fs.quote('rows') }}, missing
 FROM wfs_verdicts
+WHERE {{ warehouse_fs.require('classes <= ' ~ warehouse_fs.most_classes(), 'The target has too many classes. If it holds amounts, call it numeric.') }}
 {%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] %}
 {%- for segment in job.segments %}{% do order.append(warehouse_fs.quote(segment.name) ~ ' NULLS LAST') %}{% endfor %}
 {{ warehouse_fs.order_by(order + [

@@ -1,6 +1,7 @@
 {# Measures to verdicts, each with its reason. docs/methods.md explains the rules. #}
 
 {# The step from `wfs_measures` to `wfs_verdicts`. The first rule that matches wins.
+   Uneven weights let two heavy rows agree by chance, so they raise the evidence needed.
    A cut that was chosen with the target's help is the best of many tries, so each must bring more evidence. #}
 {% macro verdict_steps(supervised=false) -%}
 {%- set levels = '(bins - CASE WHEN missing > 0 THEN 1 ELSE 0 END)' -%}
@@ -16,7 +17,7 @@
     ('identifier', has_many_levels ~ ' AND repeated_bins >= 100 AND pure_repeated_bins * 100 >= repeated_bins * 99'
         ~ ' AND target_entropy > 0 AND held_out_gain * 2 >= target_entropy',
         ['', warehouse_fs.nearest_integer('pure_repeated_bins'), ' of its ', levels, ' values repeat with one class each, like a customer key']),
-    ('noise', 'classes = 1 OR held_out_gain * effective_rows * ln(2) < 4'
+    ('noise', 'classes = 1 OR held_out_gain * effective_rows * ln(2) < 4 + 4 * ln(row_count / effective_rows)'
         ~ (" + CASE WHEN kind = 'categorical' THEN 0 ELSE (" ~ levels ~ ' - 1) * ln(row_count) END' if supervised else ''),
         ['too little evidence in ', 'row_count', ' rows']),
     ('suspicious', 'held_out_gain * 10 >= target_entropy * 9', ['may leak the target: it alone explains ', explained, '% of it']),

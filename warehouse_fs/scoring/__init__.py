@@ -1,6 +1,6 @@
 """Scores, bins and drift, all from one relation of counts."""
 
-from warehouse_fs.scoring.binning import plan_with_bins
+from warehouse_fs.scoring.binning import plan_with_bins, target_cuts
 from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Job, Scoring, plan
@@ -23,4 +23,5 @@ __all__ = [
     "score",
     "scores_of",
     "sql",
+    "target_cuts",
 ]

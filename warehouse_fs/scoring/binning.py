@@ -7,7 +7,7 @@ import pandas as pd
 from warehouse_fs import progress
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
-from warehouse_fs.scoring.counting import batches, count
+from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Job, Scoring, plan, revised
 from warehouse_fs.scoring.mdl import mdl_cuts
@@ -41,12 +41,12 @@ def plan_with_bins(
                 f"The saved bins take {frozen.event!r} as the event. Pass it as --event to compare WoE."
             )
         return revised(
-            table.engine.macros, job, **changes | {"cuts": changes["cuts"] | _target_cuts(table, job)}
+            table.engine.macros, job, **changes | {"cuts": changes["cuts"] | target_cuts(table, job)}
         )
     return _with_mdl_cuts(table, job) if binning == "mdl" else job
 
 
-def _target_cuts(table: Table, job: Job) -> dict[str, list[float]]:
+def target_cuts(table: Table, job: Job) -> dict[str, list[float]]:
     """A target that needs bins needs its own cut points once the features' are frozen."""
     if not job["bins_target"]:
         return {}
@@ -62,9 +62,9 @@ def _target_cuts(table: Table, job: Job) -> dict[str, list[float]]:
 
 def _with_mdl_cuts(table: Table, job: Job) -> Job:
     engine, macros = table.engine, table.engine.macros
-    target_cuts = _target_cuts(table, job)
+    class_cuts = target_cuts(table, job)
     whole = revised(macros, job, by=[], reference=False)
-    fine = count(engine, revised(macros, whole, bins=FINE_BINS) if not target_cuts else whole)
+    fine = count(engine, revised(macros, whole, bins=FINE_BINS) if not class_cuts else whole)
     kinds = engine.fetch(f"SELECT DISTINCT feature, kind, key_values FROM {fine}").to_pylist()
     numbers = [row["feature"] for row in kinds if row["kind"] in ("numeric", "temporal")]
     cuts: dict[str, list[float]] = {name: [] for name in numbers}
@@ -82,7 +82,7 @@ def _with_mdl_cuts(table: Table, job: Job) -> Job:
     return revised(
         macros,
         job,
-        cuts=cuts | target_cuts,
+        cuts=cuts | class_cuts,
         supervised=True,
         known=job["known"] | {"keys": keys, "levelled": levelled},
     )
@@ -93,7 +93,10 @@ def _fine_counts(table: Table, job: Job, fine: str, numbers: list[str]) -> Itera
     engine, macros = table.engine, table.engine.macros
     if numbers and job["known"]["rows"] <= macros.exact_rows() and not job["bins_target"]:
         narrowed = revised(macros, job, features=numbers)
-        frames = (engine.fetch(macros.value_counts_query(batch)).to_pandas() for batch in batches(narrowed))
+        frames = (
+            engine.fetch(macros.value_counts_query(batch)).to_pandas()
+            for batch in macros.column_batches(narrowed)
+        )
         frames = (
             frame.assign(place=frame["number"], lowest=frame["number"], highest=frame["number"])
             for frame in frames

@@ -1,14 +1,9 @@
 """Runs the counting stage, and keeps the counts inside the engine."""
 
-from collections.abc import Iterator
-
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.scoring.job import Job
-
-COLUMNS_AT_ONCE = 64
-"""DuckDB holds a hash table for each column of a statement, so wide tables go in batches."""
 
 
 def count(engine: Engine, job: Job) -> str:
@@ -16,18 +11,12 @@ def count(engine: Engine, job: Job) -> str:
     progress.report("Counting")
     if not isinstance(engine, DuckDB):
         return engine.keep(engine.macros.counts_query(job))
-    counts = None
-    for done, batch in enumerate(batches(job)):
-        progress.report("Counting", done * COLUMNS_AT_ONCE, len(job["columns"]))
+    counts, batches = None, engine.macros.column_batches(job)
+    for done, batch in enumerate(batches):
+        progress.report("Counting", done, len(batches))
         counts = _count_batch(engine, batch, counts)
     assert counts
     return counts
-
-
-def batches(job: Job) -> Iterator[Job]:
-    for start in range(0, len(job["columns"]), COLUMNS_AT_ONCE):
-        batch = job["columns"][start : start + COLUMNS_AT_ONCE]
-        yield job | {"columns": [column | {"index": index} for index, column in enumerate(batch, 1)]}
 
 
 def _count_batch(engine: DuckDB, job: Job, into: str | None) -> str:

@@ -5,7 +5,7 @@ from typing import Unpack
 
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError, not_found
-from warehouse_fs.render import macros
+from warehouse_fs.render import for_pasting, macros
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Counting, job_arguments, long_columns
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
@@ -59,7 +59,7 @@ def sql(
     if where := options.get("where"):
         arguments["where"] = user_sql.condition(where, dialect)
     job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
-    return getattr(rendering, RESULTS[result])(job) + "\n"
+    return for_pasting(getattr(rendering, RESULTS[result])(job))
 
 
 def _assumed_types(name: str, target: str | None, options: Rendering) -> dict[str, str]:

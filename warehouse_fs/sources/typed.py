@@ -1,6 +1,6 @@
 """From rows of text to a table of numbers, dates and words.
 
-The first rows propose a spelling for each column, and the one pass that loads the table checks it on every row.
+The first rows propose each column's spelling, and the pass that loads the table checks it on every row.
 Only if some value does not fit is the text read again, to learn from such values.
 """
 
@@ -11,10 +11,10 @@ from uuid import uuid4
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources.kinds import TextColumn
-from warehouse_fs.sources.spellings import BLANK, MISSING, Spelling, is_missing
+from warehouse_fs.sources.spellings import BLANK, MISSING, Spelling, matches
 
 _WAYS_OUT = {
-    "decimal": "its mark may set off decimals or thousands. Name the decimal mark: --decimal . or --decimal ,",
+    "decimal": "its mark may set off decimals or thousands. Pass --decimal '.' or --decimal ','.",
     "date_order": "the day or the month may come first. Pass --date-order dmy or --date-order mdy.",
 }
 _NO_VALUE = {"DOUBLE": "'nan'", "VARCHAR": "''"}
@@ -57,8 +57,10 @@ def _survey(engine: DuckDB, rows: str, choices: Choices) -> None:
         for way in ways:
             fits = "true"
             if way.pattern is not None:
-                fits = f"{engine.macros.matches(text, f'^{way.regex.pattern}$')} AND {way.read(text)} IS NOT NULL"
-            questions.append(f"max(CASE WHEN NOT ({fits}) AND NOT {is_missing(text)} THEN {text} END, 8)")
+                fits = f"{matches(text, way.regex.pattern)} AND {way.read(text)} IS NOT NULL"
+            questions.append(
+                f"max(CASE WHEN NOT ({fits}) AND NOT {matches(text, MISSING)} THEN {text} END, 8)"
+            )
         if len(ways) > 1:
             differ = f"{ways[0].read(text)} IS DISTINCT FROM {ways[1].read(text)}"
             questions.append(f"min(CASE WHEN {differ} THEN {text} END)")
@@ -88,9 +90,7 @@ def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
     )
     # An error would be quicker than a flag, but would abort the transaction of a caller's connection.
     flag = f"fits_{uuid4().hex}"
-    table = engine.keep(
-        f"SELECT {named}, {_row_fits(engine, chosen)} AS {flag} FROM (SELECT *, {read} FROM {rows})"
-    )
+    table = engine.keep(f"SELECT {named}, {_row_fits(chosen)} AS {flag} FROM (SELECT *, {read} FROM {rows})")
     if engine.fetch(f"SELECT 1 FROM {table} WHERE NOT {flag} LIMIT 1").num_rows:
         engine.drop(table)
         return None
@@ -98,7 +98,7 @@ def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
     return table
 
 
-def _row_fits(engine: DuckDB, chosen: list[tuple[TextColumn, Spelling]]) -> str:
+def _row_fits(chosen: list[tuple[TextColumn, Spelling]]) -> str:
     """Casts alone are too lenient: they take 1.5 for 2, and 007 for 7.
 
     A row's values are joined and matched at once, which costs far less than a match for each column.
@@ -109,7 +109,7 @@ def _row_fits(engine: DuckDB, chosen: list[tuple[TextColumn, Spelling]]) -> str:
             groups[f"{way.regex.pattern}|{MISSING}"].append(column.sql)
             groups[MISSING].append(f"CASE WHEN {column.sql}_read IS NULL THEN {column.sql} END")
     checks = [
-        f"regexp_full_match(concat_ws(chr(31), {', '.join(values)}, ''), {engine.macros.text(f'(?:(?:{pattern}){chr(31)})*')})"
+        matches(f"concat_ws(chr(31), {', '.join(values)}, '')", rf"(?:(?:{pattern})\x1f)*")
         for pattern, values in groups.items()
     ]
     return " AND ".join(checks) or "true"

@@ -1,0 +1,7 @@
+{{ config(materialized='incremental', incremental_strategy='append') }}
+{{ warehouse_fs.counts(
+    ref('customers'), target='churn', by='batch',
+    features=['tenure', 'monthly_charge', 'contract'],
+    cuts={'tenure': [6, 12, 24], 'monthly_charge': [40, 60.5]},
+    where='batch > (SELECT max(batch) FROM ' ~ this ~ ')' if is_incremental() else none
+) }}

@@ -1,0 +1,1 @@
+{{ warehouse_fs.bins(ref('customers'), target='churn', features=['tenure', 'contract']) }}

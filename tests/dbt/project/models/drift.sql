@@ -1,0 +1,1 @@
+{{ warehouse_fs.drift(ref('customers'), by='signed_up', features=['monthly_charge', 'contract']) }}

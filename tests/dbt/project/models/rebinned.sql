@@ -1,0 +1,1 @@
+{{ warehouse_fs.bins_counts(ref('batch_counts')) }}

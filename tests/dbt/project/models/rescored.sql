@@ -1,0 +1,1 @@
+{{ warehouse_fs.score_counts(ref('batch_counts')) }}

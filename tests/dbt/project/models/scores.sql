@@ -1,0 +1,1 @@
+{{ warehouse_fs.score(ref('customers'), target='CHURN', exclude=['bat*']) }}

@@ -1,0 +1,74 @@
+import re
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import warehouse_fs as wfs
+from tests.support import oracle
+from tests.support.tables import melted, mixed
+
+FRAME = mixed(0)
+
+
+def test_a_dataframe_scores_as_on_duckdb_and_keeps_its_cache(on_spark):
+    spark = on_spark.source
+    frame = spark.table(on_spark.load(FRAME)).cache()
+    tables = spark.catalog.listTables()
+    oracle.assert_same(wfs.score(frame, target="y"), wfs.score(FRAME, target="y"))
+    assert frame.storageLevel.useMemory
+    assert spark.catalog.listTables() == tables
+
+
+def test_a_session_and_a_name_give_bins_that_apply_without_leaving_spark(on_spark, tmp_path):
+    name, path = on_spark.load(FRAME), tmp_path / "bins.json"
+    options = {"target": "y", "where": "whole > 1", "binning": "mdl"}
+    oracle.assert_same(wfs.bins(on_spark.source, name, save_bins=path, **options), wfs.bins(FRAME, **options))
+    oracle.assert_same(
+        wfs.apply(path, on_spark.source, name, woe=True).toArrow().to_pandas(),
+        wfs.apply(path, FRAME, woe=True),
+    )
+
+
+def test_mistakes_get_a_plain_message(on_spark):
+    name = on_spark.load(FRAME)
+    with pytest.raises(wfs.InputError, match=f"Did you mean '{name}'"):
+        wfs.score(on_spark.source, name + "x", target="y")
+    with pytest.raises(wfs.InputError, match="age"):
+        wfs.score(on_spark.source, name, target="y", where="age > 1")
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_the_plan_scans_twice_counts_once_and_broadcasts_the_cuts(on_spark, tmp_path, long):
+    name = on_spark.load(melted(FRAME, "y") if long else FRAME)
+    (tmp_path / "t.ddl").write_text(on_spark.schema(name))
+    plan = on_spark.run(
+        "EXPLAIN " + wfs.sql(schema=tmp_path / "t.ddl", target="y", long=long, dialect="spark")
+    ).iloc[0, 0]
+    assert 1 <= plan.count("FileScan") <= 3
+    assert not re.search("SortMergeJoin|ShuffledHashJoin", plan)
+    # Whatever goes to one partition has been through an aggregate since the scan.
+    for below in plan.split("Exchange SinglePartition")[1:]:
+        assert "Aggregate" in below.split("FileScan")[0]
+
+
+def test_spark_connect(on_spark, tmp_path):
+    FRAME.to_parquet(tmp_path / "t.parquet")
+    script = """
+import warehouse_fs as wfs
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.remote("local[2]").config("spark.connect.grpc.binding.address", "127.0.0.1").config("spark.ui.enabled", "false").getOrCreate()
+frame = spark.read.parquet("t.parquet")
+assert "connect" in type(frame).__module__
+frame.createTempView("t")
+wfs.score(frame, target="y").to_parquet("scores.parquet")
+wfs.bins(spark, "t", target="y").to_parquet("bins.parquet")
+spark.stop()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    for name, function in {"scores": wfs.score, "bins": wfs.bins}.items():
+        oracle.assert_same(pd.read_parquet(tmp_path / f"{name}.parquet"), function(FRAME, target="y"))

@@ -1,0 +1,240 @@
+"""One suite for the rendered statement, on each real engine. A statement costs seconds there, so each test packs in many cases."""
+
+import datetime
+import decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import warehouse_fs as wfs
+from tests.support import oracle
+from tests.support.tables import melted, mixed
+
+HOSTILE = [
+    "it's",
+    "back\\slash",
+    "\\'",
+    '"x"',
+    "${env:HOME}",
+    "${hiveconf:x}",
+    "{{ 7 * 7 }}",
+    "a;b",
+    "-- c",
+    "/* d */",
+    "年龄",
+    "%s",
+    "\\u0041",
+    "=1+1",
+]
+
+
+@pytest.fixture
+def rendered(warehouse, tmp_path):
+    """Loads a table, renders SQL from the engine's own CREATE TABLE statement, and runs it."""
+
+    def run(data, **options):
+        (tmp_path / "table.ddl").write_text(warehouse.schema(warehouse.load(data)), encoding="utf-8")
+        return warehouse.run(wfs.sql(schema=tmp_path / "table.ddl", dialect=warehouse.dialect, **options))
+
+    return run
+
+
+def traps(rows=400):
+    random = np.random.default_rng(0)
+    y = random.integers(0, 2, rows)
+    noisy = y + random.integers(0, 3, rows)
+
+    def pick(*values):
+        return [values[index % len(values)] for index in noisy * 7 + np.arange(rows) % 2]
+
+    columns = {
+        "order": random.normal(y),
+        "count": pick(-100, -1, None, 0, 2_000_000_000),
+        "feature": pick(0.0, -0.0, float("nan"), None, 1e7, 1.5, float("inf"), float("-inf")),
+        "tiny": noisy * 1e-7 + 48.85,
+        "hostile": pick(*HOSTILE, "", " ", None),
+        "digits": pick("1", "1.0", " 2 ", "1e3", "-.5", "", None, "+7", "1e300"),
+        "not_digits": pick("1", "1_000", "1d", "0x10"),
+        "postcode": pick("01234", "75001", "69002"),
+        "flag": pick(True, False, None),
+        "price": pa.array(pick(*map(decimal.Decimal, ["0.10", "1.50", "19.99"]), None), pa.decimal128(8, 2)),
+        "day": [
+            datetime.date(2020, 1, 1) + datetime.timedelta(int(days))
+            for days in random.integers(0, 90, rows) + 30 * y
+        ],
+        "moment": pa.array(
+            1_600_000_000_000_000 + random.integers(0, 10**6, rows) * 10**6, pa.timestamp("us")
+        ),
+        "nested": [{"a": 1}] * rows,
+        "listed": [[1, 2]] * rows,
+        "same": ["one"] * rows,
+        "nothing": pa.nulls(rows, pa.float64()),
+        "row_number": np.arange(rows),
+        "vast": 10**18 + np.arange(rows),
+        "token": [f"u{number}" for number in range(rows)],
+        "leak": y * 100 + random.random(rows),
+        "y": [None if index % 23 == 0 else bool(label) for index, label in enumerate(y)],
+    }
+    return pa.table(
+        {
+            name: pa.array(values, from_pandas=False) if isinstance(values, list) else values
+            for name, values in columns.items()
+        }
+    )
+
+
+def test_scores_survive_every_trap(rendered):
+    scores = rendered(traps(), target="y")
+    oracle.assert_same(scores, wfs.score(traps(), target="y"))
+    found = scores.set_index("feature")
+    assert list(found.loc[["digits", "not_digits", "postcode", "day"], "kind"]) == [
+        "numeric",
+        "categorical",
+        "categorical",
+        "temporal",
+    ]
+    assert list(found.loc[["vast", "token", "leak", "same"], "verdict"]) == [
+        "identifier",
+        "identifier",
+        "suspicious",
+        "constant",
+    ]
+
+
+def test_bins_survive_every_trap(rendered):
+    bins = rendered(traps(), target="y", result="bins", exclude="token")
+    oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(traps(), target="y", exclude="token"))
+
+
+def test_weights_counts_filters_and_three_classes(rendered):
+    frame = mixed(1, classes=3).assign(w=lambda frame: 0.5 + frame.index % 4, n=lambda frame: frame.index % 3)
+    options = {"target": "y", "weight": "w", "count": "n", "where": "colour <> 'r' OR colour IS NULL"}
+    scores = rendered(frame, **options)
+    rows = frame[frame["colour"] != "r"].pipe(lambda kept: kept.loc[kept.index.repeat(kept["n"])])
+    oracle.assert_scores(scores, wfs.bins(frame, **options), rows, "y", "w")
+
+
+def test_a_negative_weight_stops_the_statement(rendered):
+    with pytest.raises(Exception, match="Weights must be|MapRedTask"):
+        rendered(
+            mixed(1).assign(w=lambda frame: frame.index - 1.0), target="y", weight="w", features="colour"
+        )
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_a_numeric_target_is_binned(rendered, long):
+    frame = mixed(2).assign(
+        y=lambda frame: frame["normal"] + np.random.default_rng(0).normal(size=len(frame))
+    )
+    oracle.assert_same(
+        rendered(melted(frame, "y") if long else frame, target="y", long=long), wfs.score(frame, target="y")
+    )
+
+
+def test_a_long_table_needs_only_its_name(warehouse):
+    frame = mixed(3).rename(columns=dict(zip(mixed(3).columns[:6], HOSTILE, strict=False)))
+    statement = wfs.sql(
+        table=warehouse.load(melted(frame, "y")),
+        target="y",
+        long=True,
+        dialect=warehouse.dialect,
+        exclude=[HOSTILE[4]],
+    )
+    oracle.assert_same(warehouse.run(statement), wfs.score(frame, target="y", exclude=[HOSTILE[4]]))
+
+
+def test_segments_and_their_subtotals(rendered):
+    frame = mixed(4).assign(half=lambda frame: np.where(frame.index % 2, "odd", "even"))
+    options = {"target": "y", "by": "colour,half", "features": "normal,town"}
+    oracle.assert_same(rendered(frame, **options), wfs.score(frame, **options))
+
+
+@pytest.mark.parametrize(("period", "target"), [("month", "y"), ("week", None)])
+def test_drift(rendered, period, target):
+    frame = mixed(5).assign(
+        day=lambda frame: (pd.Timestamp("2024-01-01") + pd.to_timedelta(frame.index // 9, "D")).date
+    )
+    frame["y"] = frame["y"].mask(frame.index > 500)
+    options = {"by": "day", "period": period, "target": target}
+    oracle.assert_same(rendered(frame, result="drift", **options), wfs.drift(frame, **options))
+
+
+def test_saved_bins_count_and_apply(rendered, warehouse, tmp_path):
+    table, path = traps().drop_columns(["nested", "listed"]), tmp_path / "bins.json"
+    wfs.bins(table.slice(0, 12), target="y", save_bins=path, exclude="token,vast,row_number")
+    oracle.assert_same(
+        rendered(table, target="y", use_bins=path), wfs.score(table, target="y", use_bins=path)
+    )
+    for woe in (False, True):
+        options = {"woe": woe, "keep": "row_number"}
+        applied = warehouse.run(
+            wfs.apply(path, schema=tmp_path / "table.ddl", dialect=warehouse.dialect, **options)
+        )
+        oracle.assert_same(applied.sort_values("row_number"), wfs.apply(path, table, **options))
+
+
+def test_a_large_sorted_table_is_cut_within_one_percent(rendered):
+    rows = 300_000
+    frame = pd.DataFrame(
+        {
+            "x": np.sort(np.random.default_rng(0).lognormal(size=rows)),
+            "rare": np.arange(rows) == 77,
+            "y": np.arange(rows) % 2,
+        }
+    )
+    bins = rendered(frame.astype({"rare": int}), target="y", result="bins").set_index("feature")
+    assert list(bins.loc["x", "rows"]) == list(
+        pd.Series(oracle.placed(frame["x"], bins.loc["x"])).value_counts().sort_index()
+    )
+    np.testing.assert_allclose(bins.loc["x", "rows"].cumsum() / rows, np.arange(1, 11) / 10, atol=0.01)
+    assert list(bins.loc["rare", "rows"]) == [rows - 1, 1]
+
+
+def test_five_hundred_columns(rendered):
+    random = np.random.default_rng(0)
+    columns = [random.normal(size=200), random.integers(0, 5, 200), random.choice(list("abc"), 200)]
+    frame = pd.DataFrame(
+        {f"c{index}": random.permutation(columns[index % 3]) for index in range(500)}
+        | {"y": np.arange(200) % 2}
+    )
+    oracle.assert_same(rendered(frame, target="y"), wfs.score(frame, target="y"))
+
+
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [
+        ("WA_Fn-UseC_-Telco-Customer-Churn.csv", "churn"),
+        ("titanic.csv", "survived"),
+        ("adult.parquet", "income"),
+        ("iris.csv", "class"),
+    ],
+)
+def test_public_tables(rendered, public_data, file, target):
+    frame = (pd.read_csv if file.endswith("csv") else pd.read_parquet)(public_data / file).rename(
+        columns=str.lower
+    )
+    oracle.assert_same(rendered(frame, target=target), wfs.score(frame, target=target))
+
+
+def test_the_cube_plan_is_reproduced_and_its_faults_are_not(rendered, on_duckdb):
+    frame = (
+        mixed(6)[["whole", "colour", "town", "y"]]
+        .dropna()
+        .assign(minus=lambda f: np.where(f["y"] + f.index % 3 > 1, "-100", "7"), same="k")
+    )
+    long = melted(frame, "y").rename(columns={"y": "is_lost"})
+    plan = (
+        (Path(__file__).parents[2] / "benchmarks" / "cube_plan.sql")
+        .read_text()
+        .replace("samples", on_duckdb.load(long))
+    )
+    theirs = on_duckdb.run(plan).set_index("feature_name")
+    ours = rendered(long, target="is_lost", long=True, categorical="*").set_index("feature")
+    sound, measures = ["whole", "colour", "town"], ["gain", "split_info", "gain_ratio"]
+    np.testing.assert_allclose(ours.loc[sound, measures], theirs.loc[sound, measures], atol=1e-9)
+    assert ours.loc["minus", "gain"] == pytest.approx(oracle.measures(frame["minus"], frame["y"])["gain"])
+    assert theirs.loc["minus", "gain"] != pytest.approx(ours.loc["minus", "gain"])
+    assert ours.loc["same", "gain_ratio"] == 0 and not np.isfinite(theirs.loc["same", "gain_ratio"])

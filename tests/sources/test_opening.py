@@ -1,0 +1,117 @@
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import warehouse_fs as wfs
+from tests.support import oracle
+from tests.support.tables import mixed
+
+FRAME = mixed(0).assign(part=lambda frame: frame.index % 3)
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return wfs.score(FRAME, target="y")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sources")
+    FRAME.to_csv(folder / "it's [1].csv", index=False)
+    FRAME.to_parquet(folder / "one.parquet")
+    FRAME.to_parquet(folder / "lake", partition_cols=["part"])
+    (folder / "lake" / "_SUCCESS").touch()
+    with duckdb.connect(folder / "shop.duckdb") as connection:
+        connection.execute(f"CREATE SCHEMA crm; CREATE TABLE crm.people AS FROM '{folder}/one.parquet'")
+        connection.execute('CREATE VIEW "my view" AS FROM shop.crm.people')
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("path", "table"),
+    [
+        ("it's [1].csv", None),
+        ("one.parquet", None),
+        ("lake", None),
+        ("lake/*/*.parquet", None),
+        ("shop.duckdb", "crm.people"),
+        ("shop.duckdb", "PEOPLE"),
+        ("shop.duckdb", "my view"),
+    ],
+)
+def test_files(folder, expected, path, table):
+    oracle.assert_same(wfs.score(folder / path, table, target="Y"), expected)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        pl.from_pandas,
+        lambda frame: pl.from_pandas(frame).lazy(),
+        pa.table,
+        lambda frame: pa.table(frame).to_reader(),
+        duckdb.from_df,
+        lambda frame: frame.astype({"colour": "category", "town": object, "whole": "Int64"}),
+        lambda frame: frame.set_index("part"),
+    ],
+)
+def test_frames(expected, convert):
+    oracle.assert_same(wfs.score(convert(FRAME), target="y"), expected)
+
+
+def test_a_callers_connection_is_left_as_it_was(expected):
+    connection = duckdb.connect()
+    connection.register("people", FRAME)
+    connection.execute("SET threads = 1; CREATE TEMPORARY TABLE other AS SELECT 1")
+
+    def state():
+        return connection.execute("FROM duckdb_settings()").fetchall(), connection.execute(
+            "SHOW ALL TABLES"
+        ).fetchall()
+
+    before = state()
+    oracle.assert_same(wfs.score(connection, "people", target="y"), expected)
+    with pytest.raises(wfs.InputError, match="one class"):
+        wfs.score(connection, "people", target="y", where="y = 1")
+    assert state() == before
+
+
+def test_a_database_is_not_written_and_may_be_read_by_others(folder):
+    before = (folder / "shop.duckdb").read_bytes()
+    with duckdb.connect(folder / "shop.duckdb", read_only=True):
+        wfs.score(folder / "shop.duckdb", "people", target="y")
+    assert (folder / "shop.duckdb").read_bytes() == before
+
+
+def test_where_and_query_choose_rows(folder):
+    expected = wfs.score(FRAME[FRAME["part"] > 0], target="y")
+    for source, options in [
+        (folder / "one.parquet", {"where": "part > 0 -- not the first"}),
+        (folder / "one.parquet", {"query": "SELECT * FROM one WHERE part > 0;"}),
+        (FRAME, {"query": "WITH a AS (FROM source) SELECT * FROM a", "where": "part > 0"}),
+        (folder / "shop.duckdb", {"query": "FROM crm.people WHERE part > 0"}),
+    ]:
+        oracle.assert_same(wfs.score(source, target="y", **options), expected)
+
+
+def test_a_random_filter_gives_every_column_the_same_rows():
+    assert wfs.score(FRAME, target="y", where="random() < 0.5")["rows"].nunique() == 1
+
+
+def test_columns_are_chosen_by_name_and_pattern():
+    assert set(wfs.score(FRAME, target="y", features="*O*, skewed", exclude=["tow?"])["feature"]) == {
+        "normal",
+        "whole",
+        "zeros",
+        "colour",
+        "skewed",
+    }
+
+
+def test_mixed_objects_are_levels_and_twin_names_are_refused():
+    frame = pd.DataFrame({"x": [1, "a", None, 2.5], "y": [0, 1, 0, 1]})
+    assert list(wfs.score(frame, target="y").loc[0, ["kind", "bins", "missing"]]) == ["categorical", 4, 1]
+    with pytest.raises(wfs.InputError, match="apart"):
+        wfs.score(frame.assign(X=1), target="y")
