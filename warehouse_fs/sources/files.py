@@ -5,6 +5,7 @@ from pathlib import Path
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, not_found
+from warehouse_fs.sources.delimited import scratch_folder
 from warehouse_fs.sources.options import Reading
 from warehouse_fs.sources.text_files import load_text
 
@@ -35,11 +36,13 @@ def list_files(source: str) -> list[Path]:
 
 
 def file_format(path: Path) -> str:
-    """duckdb, parquet or text, by the file's first bytes."""
+    """duckdb, parquet, excel or text, by the file's first bytes."""
     with path.open("rb") as file:
         start = file.read(16)
     if start[8:12] == b"DUCK":
         return "duckdb"
+    if start[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        return "excel"
     return "parquet" if start[:4] == b"PAR1" else "text"
 
 
@@ -55,9 +58,18 @@ def read_files(
     formats = {file_format(file) for file in files}
     if len(formats) > 1 or "duckdb" in formats:
         raise InputError(
-            "These files are not all Parquet or all CSV. Name one file, or a glob such as *.parquet."
+            "These files are not all Parquet, CSV or Excel. Name one file, or a glob such as *.parquet."
         )
     if formats == {"parquet"}:
         paths = engine.macros.text_array([escape(str(file)) for file in files])
         return f"read_parquet({paths}{', union_by_name = true' if len(files) > 1 else ''})"
-    return load_text(engine, files, target, reading, notes)
+    names = {file: str(file) if len(files) > 1 else file.name for file in files}
+    if formats == {"excel"}:
+        from warehouse_fs.sources.excel import save_sheet
+
+        folder = scratch_folder(engine)
+        names = {folder / f"{place}.csv": name for place, name in enumerate(names.values())}
+        for file, copy in zip(files, names, strict=True):
+            save_sheet(file, sheet, copy)
+        reading = reading | {"encoding": None, "delimiter": ","}
+    return load_text(engine, names, target, reading, notes)

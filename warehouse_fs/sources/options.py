@@ -13,6 +13,10 @@ class Reading(TypedDict, total=False):
     where: str | None
     query: str | None
     encoding: str | None
+    delimiter: str | None
+    header_row: int | None
+    decimal: str | None
+    date_order: str | None
     memory_limit: str | None
     threads: int | None
 

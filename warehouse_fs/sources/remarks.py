@@ -1,0 +1,75 @@
+"""Notes on how a file was read, wherever the user might have expected otherwise."""
+
+from warehouse_fs.engines.duckdb import DuckDB
+from warehouse_fs.errors import some
+from warehouse_fs.sources.delimited import TextFile
+from warehouse_fs.sources.kinds import TextColumn
+
+
+def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[str]:
+    notes = []
+    if titled := next((file for file in files if file.header.first_line > 1), None):
+        notes.append(
+            f"Line {titled.header.first_line} of {titled.name} was taken as the header, and what is above it "
+            "was skipped. --header-row names another."
+        )
+    first = files[0]
+    if renamed := [
+        new for old, new in zip(first.header.cells, first.names, strict=False) if old and old != new
+    ]:
+        notes.append(f"Repeated column names were numbered: {some(renamed)}.")
+    for file in files:
+        held = {name.casefold() for name in file.names}
+        if lacking := [column.name for key, column in columns.items() if key not in held]:
+            notes.append(
+                f"Not all files have the same columns: {file.name} has no values for {some(lacking)}."
+            )
+            break
+    return notes
+
+
+def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
+    strays = [column for column in columns if column.stray]
+    notes = [
+        f"{column.name!r} was read as text because it holds {column.stray[:40]!r}. "
+        + (
+            "--numeric reads it as numbers."
+            if column.spellings[0].assumes
+            else "Correct that, if it is a slip."
+        )
+        for column in strays[:most]
+        if column.stray
+    ]
+    if strays[most:]:
+        notes.append(f"Stray values also made text of {some(column.name for column in strays[most:])}.")
+    return notes
+
+
+def swallowed_rows(engine: DuckDB, table: str, texts: list[TextColumn], file: TextFile) -> list[str]:
+    """Two stray quotes are valid CSV, and make one value of all the rows between them."""
+    if not texts:
+        return []
+    names = [engine.macros.quote(column.name) for column in texts]
+    values = ", ".join(f"CASE WHEN contains({name}, chr(10)) THEN {name} END" for name in names)
+    pieces = f"len(string_split(value, {engine.macros.text(file.header.delimiter)}))"
+    found = engine.fetch(
+        f"SELECT min(value) FROM (SELECT coalesce({values}) AS value FROM {table}) "
+        f"WHERE {pieces} > {max(len(file.header.cells) - 1, 1)} * (len(string_split(value, chr(10))) - 1)"
+    )[0][0].as_py()
+    if found is None:
+        return []
+    return [
+        f"A quoted value seems to have swallowed whole rows: {found[:60]!r}. "
+        "If so, remove the stray quotes around it."
+    ]
+
+
+def lookalike_notes(columns: list[TextColumn]) -> list[str]:
+    pairs = {column.name: pair for column in columns if (pair := column.lookalikes())}
+    if not pairs:
+        return []
+    one, other = next(iter(pairs.values()))
+    return [
+        f"Levels that look alike, such as {one[:40]!r} and {other[:40]!r}, were kept apart in {some(pairs)}. "
+        "If they are the same, merge them with --query."
+    ]

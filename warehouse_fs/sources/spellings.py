@@ -1,0 +1,133 @@
+"""The ways in which files spell numbers and dates: how to recognise each, and the SQL that reads it.
+
+Patterns run both in Python, on a file's first rows, and in DuckDB, on all of them.
+In SQL, @ stands for the text.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from warehouse_fs.render import macros
+
+MISSING = r" *(?i:na|n/a|#n/a|<na>|null|none|nan|nat|\\N)? *"
+"""What stands for no value among numbers or dates. Among words, these are levels."""
+
+
+@dataclass(frozen=True)
+class Spelling:
+    type: str
+    pattern: str | None
+    """What each value that is not missing looks like. None allows anything."""
+    rewritten: str = "@"
+    """SQL for something that can be cast to the type."""
+    assumes: tuple[str, str] | None = None
+    """The option, and its value, that would choose this spelling over a rival."""
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(f" *(?:{self.pattern}) *", re.ASCII)
+
+    def read(self, value: str) -> str:
+        return f"TRY_CAST({self.rewritten.replace('@', value)} AS {self.type})"
+
+
+# Trimming is slow, and unpadded ASCII needs none.
+TEXT = Spelling(
+    "VARCHAR",
+    None,
+    "CASE WHEN @ >= '!' AND NOT suffix(@, ' ') AND strlen(@) = length(@) THEN @ "
+    "ELSE trim(nfc_normalize(replace(@, chr(160), ' '))) END",
+)
+BLANK = Spelling("VARCHAR", "", TEXT.rewritten)
+
+# A leading zero marks a code, as in the macro `is_number_text`.
+_DIGITS = r"(?:0|[1-9]\d*)"
+WHOLE = Spelling("BIGINT", f"[-+]?{_DIGITS}")
+
+_SPACES = " \u00a0\u202f"
+_UNIT = re.compile(r"%|[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫₱₦฿]")
+
+
+def _fraction(digits: str, mark: str) -> str:
+    return rf"(?:{digits}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d{{1,3}})?"
+
+
+def _bare(mark: str) -> Spelling:
+    pattern = f"[-+]?(?:{_fraction(_DIGITS, mark)}|(?i:inf|infinity))"
+    return Spelling("DOUBLE", pattern, "@" if mark == "." else "replace(@, ',', '.')", ("decimal", mark))
+
+
+def _formatted(type: str, mark: str, unit: str) -> Spelling:
+    """Numbers as a spreadsheet shows them: -1,234.50, (1,234.50), 1.234,50 € or 12%."""
+    between = f"[{',' if mark == '.' else '.'}'’{_SPACES}]"
+    digits = rf"(?:{_DIGITS}|[1-9]\d{{0,2}}(?:{between}\d{{3}})+|[1-9]\d?(?:{between}\d\d)+{between}\d{{3}})"
+    amount = digits if type == "BIGINT" else _fraction(digits, mark)
+    gap = f"[{_SPACES}]*"
+    sign = f"(?:{gap}{re.escape(unit)}{gap})?" if unit else ""
+    if unit == "%":
+        # Beside 12%, a bare 0.12 may be on either scale.
+        amount = f"(?:{amount}{gap}%|%{amount}|0)"
+        sign = ""
+    pattern = (
+        rf"(?:[-+−]?{sign}{amount}|{sign}[-−]{amount}|{sign}{amount}-|{sign}\({sign}{amount}{sign}\)){sign}"
+    )
+    figures = f"regexp_replace(@, '^[^0-9{mark}]+|[^0-9]+$|[^-+0-9eE{mark}]', '', 'g')"
+    minus = "CASE WHEN regexp_matches(@, '^[^0-9]*[-−(]|-[^0-9]*$') THEN '-' ELSE '' END"
+    return Spelling(type, pattern, f"{minus} || replace({figures}, ',', '.')", ("decimal", mark))
+
+
+def _dates() -> list[Spelling]:
+    day, month, gap = r"(?:0?[1-9]|[12]\d|3[01])", "(?:0?[1-9]|1[0-2])", "[-/. ]"
+    clock = r"[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
+    zone = r" ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)"
+    year_first = rf"\d{{4}}(?:-{month}-|/{month}/){day}"
+    found = [
+        Spelling("DATE", year_first),
+        Spelling("TIMESTAMP", f"{year_first}(?:{clock})?"),
+        # A cast straight to TIMESTAMP would drop the offset.
+        Spelling("TIMESTAMP", year_first + clock + zone, "timezone('UTC', TRY_CAST(@ AS TIMESTAMPTZ))"),
+    ]
+    name = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*"
+    orders = [
+        (rf"{day}(?:[-/.]{month}[-/.]\d{{4}}|/{month}/\d\d)", ["%d %m"], ("date_order", "dmy")),
+        (rf"{month}(?:[-/]{day}[-/]\d{{4}}|/{day}/\d\d)", ["%m %d"], ("date_order", "mdy")),
+        (rf"{day}{gap}{name}{gap}\d\d(?:\d\d)?", ["%d %b", "%d %B"], None),
+        (rf"{name} {day},? \d{{4}}", ["%b %d", "%B %d"], None),
+    ]
+    clocks = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S %f", " %I:%M %p", " %I:%M:%S %p"]
+    for pattern, starts, assumes in orders:
+        # %Y would take 24 for the year 24, so %y goes first.
+        formats = [f"{start} {year}{time}" for time in clocks for start in starts for year in ("%y", "%Y")]
+        parsed = f"try_strptime(trim(regexp_replace(@, '[-/., ]+', ' ', 'g')), {formats})"
+        found.append(Spelling("DATE", pattern, parsed, assumes))
+        found.append(Spelling("TIMESTAMP", f"{pattern}(?:,?{clock}(?i: [ap]m)?)?", parsed, assumes))
+    return found
+
+
+_DATES = _dates()
+
+
+@cache
+def _with_unit(unit: str) -> list[Spelling]:
+    formatted = [_formatted(type, mark, unit) for type in ("BIGINT", "DOUBLE") for mark in ".,"]
+    return [WHOLE, *formatted[:2], _bare("."), _bare(","), *formatted[2:], *_DATES]
+
+
+def spellings_for(values: Iterable[str]) -> list[Spelling]:
+    """Those worth trying, the narrowest first. A column has one unit: dollars among euros are not numbers."""
+    unit = _UNIT.search(" ".join(values))
+    return _with_unit(unit.group() if unit else "")
+
+
+@cache
+def among_words(numbers: Spelling) -> Spelling:
+    """Text, in which the numbers are spelt plainly so that --numeric can read them."""
+    plain = f"WHEN {matches('@', numbers.regex.pattern)} THEN {numbers.rewritten}"
+    word = f"WHEN NOT {matches('@', MISSING)} THEN {TEXT.rewritten}"
+    return Spelling("VARCHAR", None, f"CASE {plain} {word} END", numbers.assumes)
+
+
+def matches(value: str, pattern: str) -> str:
+    return f"regexp_full_match({value}, {macros('duckdb').text(pattern)})"
