@@ -1,4 +1,7 @@
-"""What the report adds to `score`, and how quick it is in Chromium. Run: python -m benchmarks.report"""
+"""What the report adds to `score`, and how quick it is in Chromium.
+
+Run: python -m benchmarks.report [small] [tall] [wide]
+"""
 
 import shutil
 import subprocess
@@ -16,6 +19,7 @@ import warehouse_fs as wfs
 from benchmarks.timing import race
 
 SHAPES = {"small": (3_000, 10), "tall": (2_000_000, 50), "wide": (10_000, 2_000)}
+ROUNDS = {"small": 7, "tall": 3, "wide": 1}
 
 # Each step ends when the browser has painted its result.
 PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
@@ -76,8 +80,8 @@ def main(shapes: list[str]) -> None:
                 "score -o scores.csv": partial(command, source, Path(folder, "scores.csv")),
                 "score -o report.html": partial(command, source, report),
             }
-            race(f"{title}, warm", functions, rounds=9 if shape == "small" else 3)
-            race(f"{title}, as a command", commands)
+            race(f"{title}, warm", functions, ROUNDS[shape])
+            race(f"{title}, as a command", commands, ROUNDS[shape])
             if shape == "wide" and shutil.which("chromium"):
                 browse(report)
 

@@ -7,11 +7,11 @@ import pandas as pd
 
 from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
-from warehouse_fs.columns import Names, find_column, split_names
+from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
-from warehouse_fs.scoring import Scoring, count, plan_with_bins
-from warehouse_fs.scoring.results import check_scoring, count_and_save, scores_of
+from warehouse_fs.scoring import Scoring, plan_with_bins
+from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, plan_drift, scores_of
 from warehouse_fs.sources import Source, open_table
 
 
@@ -40,15 +40,11 @@ def report(
     page: dict[str, Any] = {}
     jobs, identifiers = {}, []
     with open_table(source, table, options, target=target) as opened:
-        engine = opened.engine
         if drift is not None:
-            drift = find_column(drift, opened.types)
             if target is not None:
                 opened = opened.settled(opened.types)  # Both counts must see the same rows.
-            job = jobs["drift"] = plan_with_bins(
-                opened, target, options, [drift], period=period, reference=True
-            )
-            result = engine.fetch(engine.macros.drift_query(job, count(engine, job))).to_pandas()
+            jobs["drift"] = plan_drift(opened, target, options, drift, period)
+            result = drift_of(opened, jobs["drift"])
             page["drift"] = sections.drift(result)
         if target is not None:
             job = jobs["score"] = plan_with_bins(opened, target, options, by)
@@ -57,10 +53,9 @@ def report(
             progress.report("Writing the report")
             page |= sections.rankings(result)
             identifiers = [row["feature"] for row in page["ranking"] if row["verdict"] == "identifier"]
-            page |= bins.section(engine, job, counts, identifiers)
+            page |= bins.section(opened.engine, job, counts, identifiers)
 
     page |= provenance.section(source, opened, jobs, options, identifiers)
-    page["notes"] = list(dict.fromkeys(opened.notes))
-    result.attrs = {"notes": page["notes"], "event": job["event"]}
+    page["notes"] = result.attrs["notes"] = list(dict.fromkeys(opened.notes))
     pages.write(path, "report.html", **page, **sections.verdicts(page))
     return result

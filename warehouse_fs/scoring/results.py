@@ -57,7 +57,7 @@ def drift(
             "drift does not save bins. Use `bins --save-bins`, with --where for the first period."
         )
     with open_table(source, table, options, target=target) as opened:
-        return drift_of(opened, target, options, by, period)
+        return drift_of(opened, plan_drift(opened, target, options, by, period))
 
 
 def check_scoring(source: Source, options: Scoring) -> None:
@@ -91,10 +91,14 @@ def bins_of(table: Table, job: Job, counts: str) -> pd.DataFrame:
     return widened
 
 
-def drift_of(table: Table, target: str | None, options: Scoring, by: str, period: str) -> pd.DataFrame:
+def plan_drift(table: Table, target: str | None, options: Scoring, by: str, period: str) -> Job:
     job = plan_with_bins(table, target, options, [by], period=period, reference=True)
     if len(job["segments"]) > 1:
         raise InputError("drift takes one --by column. Combine several with --query.")
+    return job
+
+
+def drift_of(table: Table, job: Job) -> pd.DataFrame:
     return _as_frame(table, job, table.engine.macros.drift_query(job, count(table.engine, job)))
 
 
