@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 
-def race(title: str, contenders: dict[str, Callable[[], Any]], rounds: int = 3) -> dict[str, float]:
-    """Print each contender's best seconds, and its ratio to the first."""
+def race(
+    title: str, contenders: dict[str, Callable[[], Any]], rounds: int = 3, patience: float = 10
+) -> dict[str, float]:
+    """Print each contender's best seconds, and its ratio to the first. One slower than `patience` runs once."""
     best = dict.fromkeys(contenders, float("inf"))
     for _ in range(rounds):
         for name, run in contenders.items():
-            if best[name] < 10 or best[name] == float("inf"):  # Noise hardly matters to the slow ones.
+            if best[name] < patience or best[name] == float("inf"):  # Noise hardly matters to the slow ones.
                 start = time.perf_counter()
                 run()
                 best[name] = min(best[name], time.perf_counter() - start)

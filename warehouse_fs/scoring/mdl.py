@@ -25,8 +25,7 @@ def mdl_cuts(lowest: Floats, highest: Floats, weights: Floats) -> list[float]:
 
 def _best_split(weights: Floats) -> int | None:
     """How many groups go left, or None if no cut saves more bits than it takes to describe."""
-    candidates = len(weights) - 1
-    if candidates < 1:
+    if len(weights) < 2:
         return None
     from scipy.stats import entropy
 
@@ -46,4 +45,5 @@ def _best_split(weights: Floats) -> int | None:
         + described(left[best])
         + described(right[best])
     )
+    candidates = max(whole.sum() - 1, 1)  # Weka charges for a cut between any two rows, equal or not.
     return best + 1 if saved_bits > max(math.log2(candidates) + table_bits, 1e-9) else None

@@ -91,8 +91,8 @@ def _event(table: Table, classes: list[dict[str, Any]], asked: Any) -> str:
     """The label of the event class. The rule for it is in the macros, which need it too."""
     labels = [row["class"] for row in classes]
     if asked is not None:
-        asked = str(asked).strip()
-        spellings = {asked.casefold(), asked.removesuffix(".0")}
+        asked = str(asked)
+        spellings = {asked.strip().casefold(), asked.removesuffix(".0")}
         matches = [asked] if asked in labels else [label for label in labels if label.casefold() in spellings]
         if len(matches) != 1:
             raise InputError(

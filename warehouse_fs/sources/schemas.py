@@ -73,9 +73,10 @@ def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
     ]
     if table is None or not columns or not all(column.kind for column in columns):
         raise ValueError("No typed columns")
-    return [part.name for part in table.parts], {
-        column.name: column.kind.sql(dialect) for column in columns if column.kind
-    }
+    names = [part.name for part in table.parts]
+    if dialect == "spark" and len(names) == 1:
+        names = names[0].split(".")  # Hive 2 prints `database.table` in one pair of quotes.
+    return names, {column.name: column.kind.sql(dialect) for column in columns if column.kind}
 
 
 def plain_csv(files: list[Path]) -> str:

@@ -1,0 +1,151 @@
+"""`score` on DuckDB beside its peers. Run: python -m benchmarks.score [peers doors shapes features scale]"""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+import warehouse_fs as wfs
+from benchmarks import score_data, score_peers
+from benchmarks.timing import alone, race
+
+ROWS = 2_000_000
+
+
+def score(source: object, **options: object) -> Callable[[], pd.DataFrame]:
+    return partial(wfs.score, source, target="y", **options)
+
+
+def python(*arguments: object) -> Callable[[], object]:
+    return partial(subprocess.run, [sys.executable, *map(str, arguments)], check=True, capture_output=True)
+
+
+def peers(folder: Path, parquet: Path, database: Path) -> None:
+    ours, theirs = score(parquet)().set_index("feature")["gain"], pd.Series(score_peers.tuned_polars(parquet))
+    print(
+        f"Largest difference from Polars in the gain of a double or a string: {(ours - theirs).filter(regex='^[ds]').abs().max():.1e}"
+    )
+    contenders = {
+        "score, DuckDB file": score(database),
+        "score, Parquet": score(parquet),
+        "tuned Polars, Parquet": partial(score_peers.tuned_polars, parquet),
+    }
+    race("2 million rows x 50, warm", contenders, rounds=9)
+    slow = [
+        score_peers.cube_plan,
+        score_peers.pandas_sklearn,
+        *([score_peers.optbinning] if find_spec("optbinning") else []),
+    ]
+    race(
+        "The slower peers, all from Parquet",
+        {"score": score(parquet)} | {peer.__name__: partial(peer, parquet) for peer in slow},
+        rounds=2,
+    )
+
+
+def doors(folder: Path, parquet: Path, database: Path) -> None:
+    small = Path(__file__).parents[1] / "fixtures" / "customers.csv"
+    statement, frame, csv = wfs.sql(database, target="y"), pd.read_parquet(parquet), folder / "standard.csv"
+    duckdb.execute(f"SET enable_progress_bar = false; COPY (FROM '{parquet}') TO '{csv}'")
+
+    def rendered() -> object:
+        with duckdb.connect(database, read_only=True) as connection:
+            return connection.execute("SET enable_progress_bar = false").execute(statement).fetchall()
+
+    contenders = {
+        "function, DuckDB file": score(database),
+        "rendered SQL": rendered,
+        "command": python("-m", "warehouse_fs", "score", database, "--target", "y"),
+        "Polars as a process": python(
+            "-c", f"from benchmarks.score_peers import *; tuned_polars('{parquet}')"
+        ),
+        "function, pandas DataFrame": score(frame),
+        "function, CSV": score(csv),
+        "DuckDB loading that CSV": lambda: duckdb.connect().execute(
+            f"SET enable_progress_bar = false; CREATE TABLE t AS FROM '{csv}'"
+        ),
+    }
+    race("The same table through each interface", contenders)
+    contenders = {
+        "import duckdb, pandas": python("-c", "import duckdb, pandas"),
+        "command": python("-m", "warehouse_fs", "score", small, "--target", "churn"),
+    }
+    race("A small file", contenders, rounds=5)
+
+
+def shapes(folder: Path, parquet: Path, database: Path) -> None:
+    awkward, _ = score_data.store(folder, "awkward", [score_data.awkward(ROWS)])
+    race(
+        "2 million rows x 24, with IDs, sorted times, zeros and sentinels",
+        {"score": score(awkward), "tuned Polars": partial(score_peers.tuned_polars, awkward)},
+    )
+    wide, _ = score_data.store(folder, "wide", [score_data.wide(10_000, 2_000)])
+    race(
+        "10,000 rows x 2,000",
+        {"score": score(wide), "pandas + scikit-learn": partial(score_peers.pandas_sklearn, wide)},
+        rounds=2,
+    )
+    connection = duckdb.connect()
+    connection.execute(f"""
+        SET enable_progress_bar = false;
+        CREATE TABLE samples AS UNPIVOT (SELECT COLUMNS('^[is]')::text, y AS is_lost FROM '{parquet}' LIMIT 1000000)
+        ON COLUMNS(* EXCLUDE is_lost) INTO NAME feature_name VALUE feature_value""")
+    contenders = {
+        "score": partial(wfs.score, connection, target="is_lost", long=True),
+        "the CUBE plan": lambda: connection.sql(score_peers.CUBE_PLAN).df(),
+    }
+    race("A long table of 30 million rows", contenders)
+
+
+def features(folder: Path, parquet: Path, database: Path) -> None:
+    random = np.random.default_rng(3)
+    months = np.datetime64("2024-01-01") + np.sort(random.integers(0, 365, ROWS))
+    table = score_data.standard(ROWS).append_column("day", pa.array(months))
+    table = table.append_column(
+        "region", pa.array(np.char.add("r", random.integers(0, 12, ROWS).astype(str)))
+    )
+    _, dated = score_data.store(folder, "dated", [table])
+    contenders = {
+        "score": score(dated, exclude="day,region"),
+        "score --by, 12 segments": score(dated, exclude="day", by="region"),
+        "drift, 12 months": partial(wfs.drift, dated, by="day", exclude="region,y"),
+        "drift, 12 months, with a target": partial(wfs.drift, dated, by="day", target="y", exclude="region"),
+        "bins --save-bins": partial(wfs.bins, database, target="y", save_bins=folder / "bins.json"),
+        "score --use-bins": score(database, use_bins=folder / "bins.json"),
+        "score --binning mdl": score(database, binning="mdl"),
+        "score, numeric target": partial(wfs.score, database, target="d0"),
+        "apply --woe": partial(wfs.apply, folder / "bins.json", database, woe=True),
+    }
+    race("Beside a plain score", contenders)
+
+
+def score_file(path: Path, memory_limit: str | None = None) -> None:
+    wfs.score(path, target="y", memory_limit=memory_limit)
+
+
+def scale(folder: Path, parquet: Path, database: Path) -> None:
+    print("\nTen times the rows, each in a fresh process")
+    large = score_data.store(folder, "large", (score_data.standard(ROWS, seed) for seed in range(10)))
+    for paths in zip((parquet, database), large, strict=True):
+        for path in paths:
+            alone(path.name, score_file, path)
+    keyed, _ = score_data.store(
+        folder, "keyed", [score_data.awkward(10 * ROWS).select(["row_number", "token", "y"])]
+    )
+    alone("20 million IDs, --memory-limit 500MB", score_file, keyed, "500MB")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, doors, shapes, features, scale)}
+    with TemporaryDirectory() as name:
+        stored = score_data.store(Path(name), "standard", [score_data.standard(ROWS)])
+        for chosen in sys.argv[1:] or parts:
+            parts[chosen](Path(name), *stored)
