@@ -28,11 +28,13 @@ def make_table(rows: int) -> pd.DataFrame:
 def main(rows: int) -> None:
     table = make_table(rows)
     X, y = table.drop(columns="y"), table["y"]
+    peer = partial(mrmr.mrmr_classif, X, y, PICKS, show_progress=False)
     contenders = {
         "select_mrmr": partial(wfs.select_mrmr, table, target="y", k=PICKS),
         "select_jmi": partial(wfs.select_jmi, table, target="y", k=PICKS),
         "select_cmim": partial(wfs.select_cmim, table, target="y", k=PICKS),
-        "mrmr_selection, defaults": partial(mrmr.mrmr_classif, X, y, PICKS, show_progress=False),
+        "mrmr_selection, defaults": peer,
+        "mrmr_selection, in one process": partial(peer, n_jobs=1),
     }
     race(f"{PICKS} of {COLUMNS} columns, {rows:,} rows in memory", contenders, rounds=2)
 

@@ -8,6 +8,7 @@ import pytest
 import warehouse_fs as wfs
 from benchmarks.greedy_accuracy import MADELON_INFORMATIVE
 from tests.greedy import oracle
+from warehouse_fs.render import macros
 
 METHODS = ["mrmr", "jmi", "cmim"]
 ROWS = 600
@@ -63,7 +64,7 @@ def test_picks_and_scores_match_the_oracle(mixed, method, classes):
     assert result.attrs["left_out"] == {"cents": "duplicate: it repeats 'amount'"}
 
 
-@pytest.mark.parametrize(("method", "is_binned"), [("mrmr", False), ("jmi", True), ("cmim", False)])
+@pytest.mark.parametrize(("method", "is_binned"), [("mrmr", False), ("cmim", True)])
 def test_weights_and_filters_on_each_engine(live, mixed, method, is_binned):
     table, bins, signal = mixed
     y = signal if is_binned else np.where(signal > 3, "yes", "no")
@@ -98,12 +99,34 @@ def test_a_pick_with_thousands_of_levels_keeps_them_all_and_finds_its_twin(metho
     assert list(result["duplicates"]) == ["b", ""]
 
 
-def test_more_columns_than_one_batch():
+@pytest.mark.parametrize(("method", "rows", "columns"), [("jmi", 300, 140), ("mrmr", 6000, 6)])
+def test_wide_and_long_tables_which_duckdb_counts_in_other_shapes(method, rows, columns):
     random = np.random.default_rng(0)
-    table = pd.DataFrame(random.integers(0, 3, (300, 140))).add_prefix("c")
-    y = table["c5"] + table["c70"] + table["c139"] + random.normal(size=300) > 3
-    expected = oracle.select("jmi", table.to_dict("list"), list(y), 3)
-    assert_picks(wfs.select_jmi(table.assign(y=y), target="y", k=3), expected)
+    shared = random.integers(0, 2, (rows, 1))
+    table = pd.DataFrame(shared + random.integers(0, 3, (rows, columns))).add_prefix("c")
+    y = table.iloc[:, [1, columns // 2, -1]].sum(axis="columns") + random.normal(size=rows) > 4
+    expected = oracle.select(method, table.to_dict("list"), list(y), 4)
+    assert_picks(select(method, table.assign(y=y), target="y", k=4), expected)
+
+
+def test_the_pair_macros_run_on_hive(on_hive, mixed):
+    table, bins, signal = mixed
+    y, hive = list(np.where(signal > 3, "yes", "no")), macros("hive")
+    types = {"calls": "double", "town": "string", "flag": "boolean", "y": "string"}
+    name = on_hive.load(table.assign(y=y)[list(types)])
+    job = hive.job(name, types, "y", ["calls", "town", "flag"], known={"classes": ["no", "yes"]})
+    binnings = [([1, 2], None), (None, None), (None, ["false", "true"])]
+    *columns, picked = (
+        column | {"cuts": cuts, "levels": levels}
+        for column, (cuts, levels) in zip(job["columns"], binnings, strict=True)
+    )
+    codes = f"({hive.codes_query(job, [*columns, picked])}) codes"
+    pairs = f"({hive.pair_counts_query(job, codes, columns, picked, True)}) pairs"
+    measures = on_hive.run(hive.pair_measures_query(job, pairs, True)).sort_values("feature")
+    expected = [
+        oracle.held_out(zip(bins[x], bins["flag"], strict=True), y, [1] * ROWS) for x in ("calls", "town")
+    ]
+    assert list(measures["bits"]) == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("method", ["jmi", "cmim"])

@@ -8,8 +8,7 @@ import pandas as pd
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
-from warehouse_fs.scoring import FrozenBins, Job, bins_of
-from warehouse_fs.scoring.binning import _target_cuts as target_cuts
+from warehouse_fs.scoring import FrozenBins, Job, bins_of, target_cuts
 from warehouse_fs.sources import Table
 
 COLUMNS_AT_ONCE = 64
