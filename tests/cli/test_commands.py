@@ -42,7 +42,7 @@ def test_every_format_keeps_full_precision(cli, fixtures, tmp_path):
     assert list(expected) == COLUMNS.split()
     assert cli(*command, "-o", tmp_path / "s.parquet").stdout == ""
     for frame in [
-        pd.read_csv(io.StringIO(cli(*command, "--format", "csv").stdout), float_precision="round_trip"),
+        pd.read_csv(io.StringIO(cli(*command, "--format", "csv").stdout)),
         pd.DataFrame(json.loads(cli(*command, "--format", "json").stdout)),
         pd.read_parquet(tmp_path / "s.parquet"),
     ]:

@@ -17,7 +17,7 @@ NAMES = {
 
 
 def reference(public_data, file, table):
-    rows = pd.read_csv(public_data / "weka" / file, float_precision="round_trip")
+    rows = pd.read_csv(public_data / "weka" / file)
     path = public_data / f"{table}.csv"
     return rows[rows["dataset"] == table].set_index("attribute"), path, pd.read_csv(path).columns[-1]
 
