@@ -32,20 +32,30 @@ def literal_trace(
     values: np.ndarray,
     graphs: tuple[np.ndarray, np.ndarray],
     k: int,
-    lambda_: float = 0.8,
+    lam: float = 0.8,
     gamma: float = 0.1,
+    reuse: bool = True,
 ) -> list[tuple[int, float, float, float]]:
-    """Return (column, score, constraint score, margin weight) for each pick."""
+    """Return (column, score, constraint score, margin weight) for each pick.
+
+    The definition takes f'Lf anew for each candidate set. With `reuse`, each column's is taken once.
+    """
     scaled = (values - values.mean(axis=0)) / values.std(axis=0)
     weights = margin_weights(scaled, graphs[1])
-    must, cannot = (np.diag(scaled.T @ laplacian(graph) @ scaled) for graph in graphs)
+    laplacians = [laplacian(graph) for graph in graphs]
+
+    def forms(columns: np.ndarray) -> np.ndarray:
+        return np.array([np.diag(columns.T @ matrix @ columns) for matrix in laplacians])
+
+    of_each_column = forms(scaled)
     picks: list[tuple[int, float, float, float]] = []
     for _ in range(k):
         picked = [pick[0] for pick in picks]
         candidates = []
         for column in sorted(set(range(values.shape[1])) - set(picked)):
-            ratio = must[[*picked, column]].sum() / cannot[[*picked, column]].sum()
-            score = lambda_ * ratio + (1 - lambda_) * gamma / (weights[column] + gamma)
-            candidates.append((column, score, ratio, weights[column]))
+            chosen = [*picked, column]
+            must, cannot = (of_each_column[:, chosen] if reuse else forms(scaled[:, chosen])).sum(axis=1)
+            score = lam * must / cannot + (1 - lam) * gamma / (weights[column] + gamma)
+            candidates.append((column, score, must / cannot, weights[column]))
         picks.append(min(candidates, key=lambda candidate: candidate[1]))
     return picks

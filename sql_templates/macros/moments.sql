@@ -25,12 +25,13 @@
         .format(values | length, warehouse_fs.array(values))) }}
 {% endmacro %}
 
-{% macro class_sizes_query(relation, target, most) -%}
+{# The unlabelled rows and the classes: one class past the limit is enough to refuse the target. #}
+{% macro class_sizes_query(relation, target) -%}
 SELECT label, count(*) AS row_count
 FROM (SELECT {{ warehouse_fs.moment_key(target) }} AS label FROM {{ relation }}) AS labels
 GROUP BY label
 ORDER BY label NULLS FIRST
-LIMIT {{ most }}
+LIMIT {{ warehouse_fs.most_classes() + 2 }}
 {%- endmacro %}
 
 {# One row, with three items for each feature: how many numbers it holds, their mean and their standard deviation. #}

@@ -3,7 +3,6 @@
 from typing import Any
 
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.scoring.target import MOST_CLASSES
 from warehouse_fs.sources import Table
 
 Sizes = dict[str | None, int]
@@ -11,12 +10,13 @@ Sizes = dict[str | None, int]
 
 
 def class_sizes(table: Table, target: dict[str, Any] | None) -> Sizes:
-    query = table.engine.macros.class_sizes_query(table.sql, target, MOST_CLASSES + 2)
+    macros = table.engine.macros
+    query = macros.class_sizes_query(table.sql, target)
     sizes = {row["label"]: row["row_count"] for row in table.engine.fetch(query).to_pylist()}
     if not sizes:
         raise InputError(f"There are no rows in {table.name}. Check the source, and any filter on it.")
     if target:
-        _refuse_amounts(target["name"], labelled(sizes), table.engine.macros.most_numeric_classes())
+        _refuse_amounts(target["name"], labelled(sizes), macros.most_numeric_classes(), macros.most_classes())
     return sizes
 
 
@@ -39,10 +39,10 @@ def check_labels_suffice(target: str, classes: dict[str, int]) -> None:
     )
 
 
-def _refuse_amounts(target: str, classes: dict[str, int], few: int) -> None:
+def _refuse_amounts(target: str, classes: dict[str, int], few: int, most: int) -> None:
     count = len(classes)
-    if count > MOST_CLASSES:
-        problem = f"has more than the limit of {MOST_CLASSES:,} classes"
+    if count > most:
+        problem = f"has more than the limit of {most:,} classes"
     elif count > few and 2 * list(classes.values()).count(1) > count:
         problem = f"has {count:,} values, most of them in one row only, like an amount or an identifier"
     else:

@@ -38,7 +38,6 @@ def encode(table: Table, profiles: list[Profile], rows: int) -> Encoding:
     usable = [feature for feature in profiles if not feature.left_out]
     texts = [feature for feature in usable if feature.kind == "categorical"]
     numbers = [feature for feature in usable if feature.kind != "categorical"]
-    check_width(len(numbers) + sum(min(feature.bins, MOST_LEVELS) for feature in texts))
     found = dict(_number_columns(table, numbers, rows)) | dict(_level_columns(table, texts, rows))
 
     encoding = Encoding([], [])
@@ -55,13 +54,14 @@ def encode(table: Table, profiles: list[Profile], rows: int) -> Encoding:
             "Every column is an identifier, a constant or nested, so there is nothing to pick. "
             "Check --features and --exclude; `score` gives each column's reason."
         )
+    check_width(len(encoding.columns))
     return encoding
 
 
 def check_width(width: int) -> None:
     if width > MOST_ENCODED_COLUMNS:
         raise InputError(
-            f"{width:,} columns, counting each level of a text column, are more than the limit of "
+            f"{width:,} columns, counting a flag for each level and for NULL, are more than the limit of "
             f"{MOST_ENCODED_COLUMNS:,}. Choose some with --features or --exclude."
         )
 
@@ -78,14 +78,16 @@ def _number_columns(table: Table, features: list[Profile], rows: int) -> Iterato
 
 
 def _level_columns(table: Table, features: list[Profile], rows: int) -> Iterator[tuple[str, list[Column]]]:
-    """A flag for each common level, for the others and for NULL. Together they vary as much as one z-score."""
+    """A flag for each common level, the others and NULL. Together they vary as much as one z-score."""
     if not features:
         return
     query = table.engine.macros.common_levels_query(table.sql, features, MOST_LEVELS)
     common: pd.DataFrame = table.engine.fetch(query).to_pandas()
     for place, levels in common.groupby("place"):
         present = levels["present"].iloc[0]
-        counts = {("among", (level,)): count for level, count in levels[["level", "row_count"]].to_numpy()}
+        counts: dict[tuple[str, tuple[str, ...]], int] = {
+            ("among", (level,)): count for level, count in levels[["level", "row_count"]].to_numpy()
+        }
         counts["other", tuple(levels["level"])] = present - levels["row_count"].sum()
         counts["missing", ()] = rows - present
         scale = np.sqrt(1 - sum((count / rows) ** 2 for count in counts.values()))

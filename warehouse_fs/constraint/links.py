@@ -74,8 +74,8 @@ class Links:
             self.cannot_pairs + other.cannot_pairs,
         )
 
-    def means(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.must_sum / self.must_pairs, self.cannot_sum / self.cannot_pairs
+    def means(self) -> np.ndarray:
+        return np.array([self.must_sum / self.must_pairs, self.cannot_sum / self.cannot_pairs])
 
 
 def listed_links(values: np.ndarray, pairs: Pairs) -> Links:

@@ -4,7 +4,7 @@ import numpy as np
 
 from warehouse_fs.constraint.links import UNLABELLED, Pairs
 
-BLOCK_CELLS = 2**18  # distances held at once: small enough to stay in the processor's cache
+BLOCK_ROWS = 256  # whose distances are held at once; smaller blocks make BLAS's threads wait on each other
 TIE = 1e-7  # squared distances this close are equal, so rounding in other units cannot change a neighbour
 
 
@@ -16,9 +16,8 @@ def nearest(values: np.ndarray, rows: np.ndarray, among: np.ndarray) -> np.ndarr
     own_place = np.full(len(values), -1)
     own_place[among] = np.arange(len(among))
     found = np.empty(len(rows), dtype=int)
-    step = max(BLOCK_CELLS // len(among), 64)
-    for start in range(0, len(rows), step):
-        block = slice(start, start + step)
+    for start in range(0, len(rows), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
         distances = queries[block] @ candidates
         own = own_place[rows[block]]
         distances[own >= 0, own[own >= 0]] = np.inf

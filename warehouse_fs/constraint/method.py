@@ -18,6 +18,7 @@ from warehouse_fs.constraint.links import (
 )
 from warehouse_fs.constraint.margin import label_margin, listed_margin, margin_weights, nearest
 from warehouse_fs.constraint.scores import ConditionalScore, TraceScore
+from warehouse_fs.constraint.unlabelled import fair_weights, guess_labels, neighbour_links
 
 # What stands in for labels while they are few. Each fades as they grow: see `Evidence.scarcity`.
 FEW_LABELS = 300
@@ -50,12 +51,12 @@ class Evidence:
         """How many labels of two equal classes would tell as much: the rarer class or link decides."""
         labels = 4 * self.moments.cannot_pairs / self.moments.counts.sum() if self.moments else 0
         pairs = 4 * self.pairs.must.var() * len(self.pairs.must) if self.pairs else 0
-        return float(labels + pairs)
+        return max(float(labels + pairs), 1)
 
     @property
     def scarcity(self) -> float:
         """1 while labels are few, then towards 0: the table's shape must never outvote ample labels."""
-        return float(np.clip(FEW_LABELS / max(self.support, 1), 0.001, 1))
+        return float(np.clip(FEW_LABELS / self.support, 0.001, 1))
 
 
 class Pick(NamedTuple):
@@ -71,8 +72,7 @@ def default_lambda(evidence: Evidence, variant: str) -> float:
 
 def rank(evidence: Evidence, k: int, variant: str, lam: float, gamma: float) -> list[Pick]:
     """Pick the lowest score k times, or until only copies of the picks are left."""
-    scorer, margin = _conditional(evidence) if variant == "conditional" else _trace(evidence)
-    weights = margin_weights(margin, evidence.owners)
+    scorer, weights = _conditional(evidence) if variant == "conditional" else _trace(evidence)
     picks: list[Pick] = []
     while len(picks) < k:
         ratings = scorer.rate()
@@ -94,46 +94,25 @@ def _trace(evidence: Evidence) -> tuple[TraceScore, np.ndarray]:
     neighbours = np.zeros_like(values)
     neighbours[needed] = values[nearest(values, needed, evidence.searched)]
     must, cannot = _means(evidence, published_links(moments) if moments else None)
-    return TraceScore(must, cannot, evidence.owners), _margin(evidence, neighbours, labels)
+    weights = margin_weights(_margin(evidence, neighbours, labels), evidence.owners)
+    return TraceScore(must, cannot, evidence.owners), weights
 
 
 def _conditional(evidence: Evidence) -> tuple[ConditionalScore, np.ndarray]:
-    values, labels, moments, scarcity = evidence.values, evidence.labels, evidence.moments, evidence.scarcity
-    rows = np.arange(len(values))
-    neighbours = values[nearest(values, rows, evidence.searched)]
+    values, labels, owners, moments = evidence.values, evidence.labels, evidence.owners, evidence.moments
+    guessed, weak, shrinkage = np.multiply([GUESSED_SHARE, NEIGHBOUR_SHARE, SHRINKAGE], evidence.scarcity)
+    neighbours = values[nearest(values, np.arange(len(values)), evidence.searched)]
     links, chance = None, 0.0
     if moments:
-        labels = _guess_labels(values, labels)
-        links = pooled_links(moments, Moments.of_rows(values, labels), GUESSED_SHARE * scarcity)
-        chance = (2 - scarcity) * (len(moments.counts) - 1) / evidence.support  # guesses halve it
-    must, cannot = _with_neighbours(evidence, neighbours, *_means(evidence, links))
-    scorer = ConditionalScore(must, cannot, evidence.owners, SHRINKAGE * scarcity, chance)
-    return scorer, _margin(evidence, neighbours, labels)
+        labels = guess_labels(values, labels)
+        links = pooled_links(moments, Moments.of_rows(values, labels), guessed)
+        chance = (1 - guessed) * 2 * (len(moments.counts) - 1) / evidence.support
+    must, cannot = (1 - weak) * _means(evidence, links) + weak * neighbour_links(values, neighbours, owners)
+    weights = fair_weights(_margin(evidence, neighbours, labels), values, owners)
+    return ConditionalScore(must, cannot, owners, shrinkage, chance), weights
 
 
-def _with_neighbours(
-    evidence: Evidence, neighbours: np.ndarray, must: np.ndarray, cannot: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Blend in weak links: a row and its neighbour as a must-link, and two rows at random as a cannot-link."""
-    values, share = evidence.values, NEIGHBOUR_SHARE * evidence.scarcity
-    # Neighbours share their levels, so a text feature would otherwise earn this credit once for each.
-    damping = 1 / np.sqrt(np.maximum(np.bincount(evidence.owners) - 1, 1))[evidence.owners]
-    steps, centred = (values - neighbours) * damping, (values - values.mean(axis=0)) * damping
-    return (
-        (1 - share) * must + share * (steps.T @ steps) / len(values),
-        (1 - share) * cannot + share * 2 * (centred.T @ centred) / len(values),
-    )
-
-
-def _guess_labels(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Give each unlabelled row the label of the nearest labelled one."""
-    unknown = labels == UNLABELLED
-    guessed = labels.copy()
-    guessed[unknown] = labels[nearest(values, np.flatnonzero(unknown), np.flatnonzero(~unknown))]
-    return guessed
-
-
-def _means(evidence: Evidence, from_labels: Links | None) -> tuple[np.ndarray, np.ndarray]:
+def _means(evidence: Evidence, from_labels: Links | None) -> np.ndarray:
     listed = listed_links(evidence.values, evidence.pairs) if evidence.pairs else None
     return reduce(add, filter(None, [from_labels, listed])).means()
 

@@ -11,11 +11,13 @@ from warehouse_fs.constraint.links import Moments
 from warehouse_fs.constraint.method import Evidence
 from warehouse_fs.constraint.pairs import locate_pairs
 from warehouse_fs.engines import Engine
+from warehouse_fs.errors import InputError
 
 EXACT_ROWS = 20_000
-"""Up to here every row is pulled. Above, about half as many labelled rows and half as many unlabelled ones."""
+"""Up to here every row is pulled. Above, at most about half as many labelled and unlabelled rows each."""
 LEAST_CLASS_ROWS = 25
 """A sample takes about this many rows even of a rare class, so that it misses none."""
+MOST_PAIR_CELLS = 50_000_000
 
 
 def pull(
@@ -24,10 +26,15 @@ def pull(
     """`inputs` is the SELECT of `moment_inputs_query`, and `listed` the result of `read_pairs`."""
     progress.report("Reading rows")
     classes, width = labelled(sizes), len(encoding.columns)
+    if listed is not None and len(listed) * width > MOST_PAIR_CELLS:
+        raise InputError(
+            f"With {width:,} encoded columns, the limit is {MOST_PAIR_CELLS // width:,} pairs. "
+            "List fewer, or choose columns with --features."
+        )
     rows = _rows(engine, inputs, encoding, sizes, listed)
     values = _matrix(rows.drop_columns(["label", "id"]))
     labels = pd.Index(list(classes), dtype=object).get_indexer(rows["label"].to_pylist())
-    # Ties between neighbours go to the first row, so order rows by their content, not as the engine sent them.
+    # Ties between neighbours go to the first row, so order rows by content, not as the engine sent them.
     order = np.lexsort([labels, (values @ np.random.default_rng(0).normal(size=width)).round(6)])
     values, labels = values[order], labels[order]
     pairs = None if listed is None else locate_pairs(listed, rows["id"].take(order).to_pandas(), labels)

@@ -8,14 +8,14 @@ from typing import Unpack
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import Choosing, choose_features, find_column
+from warehouse_fs.columns import Choosing, choose_features, find_column, kind_overrides
+from warehouse_fs.constraint.candidates import candidates
 from warehouse_fs.constraint.classes import Sizes, check_labels_suffice, class_sizes, labelled
 from warehouse_fs.constraint.encoding import check_width, encode
 from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
 from warehouse_fs.constraint.pairs import read_pairs
 from warehouse_fs.constraint.pulling import pull
 from warehouse_fs.errors import InputError, not_found, some
-from warehouse_fs.scoring import profile
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
 
 VARIANTS = ("conditional", "trace")
@@ -89,19 +89,20 @@ def _gather(
     """The names of the features that can be picked, and all that the mathematics needs."""
     macros = table.engine.macros
     roles = [None if name is None else find_column(name, table.types) for name in (target, id)]
-    target_column, id_column = (name and macros.column(name, table.types[name]) for name in roles)
+    target_column, id_column = (macros.column(name, table.types[name]) if name else None for name in roles)
     features = choose_features(table.types, choosing, roles)
     check_width(len(features))
+    overrides = kind_overrides(table.types, choosing)
     table = table.settled([*features, *filter(None, roles)])
 
     sizes = class_sizes(table, target_column)
     if listed is None:
-        check_labels_suffice(target_column["name"], labelled(sizes))
+        check_labels_suffice(str(target), labelled(sizes))
     else:
         _check_pairs_suffice(listed, labelled(sizes).values())
     table.notes.append(_summary(sizes, listed))
     rows = sum(sizes.values())
-    encoding = encode(table, profile(table, choosing, roles), rows)
+    encoding = encode(table, candidates(table, features, overrides), rows)
     inputs = macros.moment_inputs_query(table.sql, encoding.features, target_column, id_column)
     evidence = pull(table.engine, inputs, encoding, sizes, listed)
     searched = len(evidence.searched)
@@ -119,8 +120,8 @@ def _check_pairs_suffice(listed: pd.DataFrame, class_rows: Iterable[int]) -> Non
     has_cannot = not listed["must"].all() or len(class_rows) > 1
     if not (has_must and has_cannot):
         raise InputError(
-            f"There is no {'cannot' if has_must else 'must'}-link pair, and the score compares the two kinds. "
-            "List some of each."
+            f"There is no {'cannot' if has_must else 'must'}-link pair. "
+            "The score compares the two kinds, so list some of each."
         )
 
 
