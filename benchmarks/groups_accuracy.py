@@ -90,12 +90,12 @@ def compare(counts: sparse.csr_array, labels: np.ndarray, seed: int) -> Iterator
 
 def main(which: str, folder: str = ".") -> None:
     if which == "generated":
-        table = pd.DataFrame(generated(range(100, 105))).groupby("data", sort=False).agg(["min", "max"])
+        table = pd.DataFrame(generated(range(100, 103))).groupby("data", sort=False).agg(["min", "max"])
     else:
         rows = pd.DataFrame(
             {"data": name} | row
             for name, counts, labels in public_sets(Path(folder))
-            for seed in range(100, 105)
+            for seed in range(100, 103)
             for row in compare(counts, labels, seed)
         )
         for judge in ("trees", "linear"):

@@ -26,7 +26,7 @@ def choose_penalty(visits: Visits, everything: Forecast) -> float:
 
 def allowances(decoys: int) -> list[int]:
     """How many decoys may pass each threshold, from the strictest choice to all of them."""
-    steps = [1 if decoys >= 200 else 0]
+    steps = [min(2, decoys // 200)]
     while steps[-1] < decoys:
         steps.append(max(4, 4 * steps[-1]))
     return steps

@@ -32,9 +32,9 @@ class Visits:
         )
 
     def with_decoys(self, copies: int) -> Self:
-        """Append copies of every group, dealt out to random users: they show what noise can score."""
+        """Append copies of every group, dealt out to other users: they show what noise can score."""
         random = np.random.default_rng(0)
-        deals = [random.permutation(len(self.clicked)) for _ in range(copies)]
+        deals = [self._equally_busy(random) for _ in range(copies)]
 
         def widen(matrix: sparse.csr_array) -> sparse.csr_array:
             return sparse.hstack([matrix, *(matrix[deal] for deal in deals)], format="csr")
@@ -45,6 +45,14 @@ class Visits:
             bins=widen(self.bins),
             bin_counts=np.tile(self.bin_counts, 1 + copies),
         )
+
+    def _equally_busy(self, random: np.random.Generator) -> np.ndarray:
+        """For each user, another who visits about as many groups.
+
+        Busy users visit more of everything, so a useless group still hints at the useful. So must a decoy.
+        """
+        order = np.argsort(np.diff(self.bins.indptr) + random.random(len(self.clicked)))
+        return np.roll(order, 1)[np.argsort(order)]
 
     def flags_and_frequencies(self) -> sparse.csr_array:
         """What the trees see: every group's flag, then every group's frequency."""
