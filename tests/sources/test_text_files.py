@@ -218,6 +218,11 @@ def test_levels_that_look_alike_are_kept_and_reported(save):
     assert found["x"] == ["NA", "FR", "na"] and "'NA' and 'na'" in notes
 
 
+@pytest.mark.parametrize("name", ['"size" in', '5" disk', '"a""b"', '"a,b"', ' "a"', '"a\\"'])
+def test_quotes_in_the_header_cost_no_rows(save, name):
+    assert read(save(f'x,{name}\n1,"a"\n2,"b"\n3,c\n'))[0]["x"] == [1, 2, 3]
+
+
 def test_a_header_with_a_gap_is_no_title(save):
     assert read(save("a,,y\n1,2,3\n"))[0] == {"a": [1], "column2": [2], "y": [3]}
 
@@ -285,11 +290,12 @@ def test_an_encoding_works_when_named(save, encoding, word, pack):
         (b"", "is empty"),
         (b"\n \n", "is empty"),
         (b"x,y\n", "no rows"),
+        (b'"x,y\n1,a\n', "never closes"),
         (bytes(range(256)), "not UTF-8"),
         (gzip.compress(CLEAN.encode())[:-20], "cut short"),
         (gzip.compress(column(range(10 * MANY)).encode())[:-20], "cut short"),
     ],
-    ids=["empty", "blank", "header", "binary", "short gzip", "long gzip"],
+    ids=["empty", "blank", "header", "open quote", "binary", "short gzip", "long gzip"],
 )
 def test_files_without_a_table(save, content, cause):
     with pytest.raises(InputError, match=cause):

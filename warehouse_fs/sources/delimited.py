@@ -68,6 +68,8 @@ def preview(path: Path, name: str, target: str | None, reading: Reading, among: 
         return None
     if any("\0" in text for text in lines[: header.last_line]):
         raise not_text(name, encoding)
+    if header.first_line < header.last_line == len(lines):
+        raise InputError(f"Line {header.first_line} of {name} opens a quote and never closes it. Remove it.")
     rows = split_rows(lines[header.last_line :], header.delimiter)
     folders = dict(part.split("=") for part in path.parent.parts if among > 1 and _is_partition(part))
     held = {cell.casefold() for cell in header.cells}
@@ -77,9 +79,15 @@ def preview(path: Path, name: str, target: str | None, reading: Reading, among: 
         header,
         {key: unquote(value) for key, value in folders.items() if key.casefold() not in held},
         sample=[row for _, row in rows if len(row) == len(header.cells)],
-        # DuckDB loses rows after a line break in the header, or a loose quote above it.
-        needs_copy=is_foreign or any('"' in text for text in lines[: header.last_line - 1]),
+        needs_copy=is_foreign or not _can_be_skipped(lines[: header.last_line], header),
     )
+
+
+def _can_be_skipped(lines: list[str], header: Header) -> bool:
+    """DuckDB loses rows in silence if the lines that it skips hold a loose quote or a quoted line break."""
+    mark = re.escape(header.delimiter)
+    well_quoted = re.compile(f'(?:^|(?<={mark}))"[^"\\\\]*"(?={mark}|$)')
+    return not any('"' in well_quoted.sub("", line) for line in lines)
 
 
 def text_columns(files: list[TextFile]) -> dict[str, TextColumn]:

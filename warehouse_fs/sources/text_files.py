@@ -90,7 +90,8 @@ def _merge_classes(engine: DuckDB, table: str, name: str) -> list[str]:
     """Yes, yes and YES are one class, in its commonest spelling."""
     target = engine.macros.quote(name)
     rarer = f"""
-        SELECT spelt, first(spelt) OVER (PARTITION BY lower(spelt) ORDER BY n DESC, spelt) AS usual
+        SELECT spelt, first(spelt) OVER (
+            PARTITION BY lower(spelt) ORDER BY n DESC, spelt = upper(spelt), spelt) AS usual
         FROM (SELECT {target} AS spelt, count(*) AS n FROM {table} GROUP BY 1) QUALIFY spelt <> usual"""
     merged = engine.fetch(f"{rarer} ORDER BY usual, spelt LIMIT 6").to_pylist()
     if not merged:
