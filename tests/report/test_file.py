@@ -59,7 +59,7 @@ def test_no_identifiers_and_no_small_levels(write, people, tmp_path, options):
         wfs.bins(people, target="y", save_bins=options["use_bins"])
     text = read(write(people, target="y", **options))
     assert not re.findall(r"secret|small\d|7\.?654\d\d\d", text)
-    assert len(set(re.findall(r"big\d\d", text))) >= 19
+    assert len(set(re.findall(r"big\d\d", text))) == 20
     assert ("half < 9" in text) == ("where" in options)
 
 

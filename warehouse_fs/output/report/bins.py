@@ -16,7 +16,7 @@ OTHER_COLOUR = "#c3c9d1"
 
 
 def section(engine: Engine, job: Job, counts: str, identifiers: list[str]) -> dict[str, Any]:
-    select = engine.macros.bins_query(job, _shareable(engine, counts, identifiers), MOST_LEVELS)
+    select = engine.macros.bins_query(job, _shareable(engine, counts, identifiers))
     rows = engine.fetch(select).to_pylist()
     bins = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row["bin"] is None, row["bin"] == OTHER)):
@@ -31,14 +31,26 @@ def section(engine: Engine, job: Job, counts: str, identifiers: list[str]) -> di
 
 
 def _shareable(engine: Engine, counts: str, identifiers: list[str]) -> str:
-    """The counts without identifiers. A short or sparse ID escapes that verdict, so lone values pool."""
+    """The counts without identifiers, and with all but the largest levels pooled.
+
+    A short or sparse ID escapes that verdict, so a level of one row is never among the largest.
+    """
     names = ", ".join(map(engine.macros.text, identifiers))
+    counts = f"(SELECT * FROM {counts} WHERE feature NOT IN ({names}))" if identifiers else counts
+    label = (
+        f"CASE WHEN kind = 'categorical' AND bin IS NOT NULL AND place IS NULL THEN '{OTHER}' ELSE bin END"
+    )
     return f"""(
-        SELECT feature, kind, lower_cut, upper_cut, class, row_count, weight,
-            CASE WHEN kind = 'categorical' AND bin IS NOT NULL
-                AND sum(row_count) OVER (PARTITION BY feature, bin) = 1 THEN '{OTHER}' ELSE bin END AS bin
-        FROM {counts}
-        {f"WHERE feature NOT IN ({names})" if identifiers else ""}
+        SELECT feature, kind, {label} AS bin, lower_cut, upper_cut, class,
+            sum(row_count) AS row_count, sum(weight) AS weight
+        FROM {counts} AS cells LEFT JOIN (
+            SELECT * FROM (
+                SELECT feature, bin,
+                    row_number() OVER (PARTITION BY feature ORDER BY sum(row_count) DESC, bin) AS place
+                FROM {counts} AS cells WHERE bin IS NOT NULL GROUP BY feature, bin HAVING sum(row_count) > 1
+            ) AS ranked WHERE place <= {MOST_LEVELS}
+        ) AS largest USING (feature, bin)
+        GROUP BY 1, 2, 3, 4, 5, 6
     ) AS shareable"""
 
 
