@@ -27,7 +27,7 @@ SCENES: dict[str, dict[str, Any]] = {
     "200,000 users": {"users": 200_000},
     "200,000, one site towers": {"users": 200_000, "tower": True},
     "200,000, 0.5 % click": {"users": 200_000, "click_rate": 0.005},
-    "600,000, 0.5 % click": {"users": 600_000, "click_rate": 0.005},
+    "400,000, 0.5 % click": {"users": 400_000, "click_rate": 0.005},
 }
 
 

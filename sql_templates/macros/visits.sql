@@ -4,7 +4,9 @@
      job      the table of users and their target (see job.sql). With a log, its one column is the users' id.
      log      none for a wide table; else its relation, its columns `id`, `group` and `frequency` (or none),
               and `numbering`, a table of each group's `name` and number (`feature`)
-     columns  for a wide table, each group's number (`feature`), its `value` column and its `flag` column (or none) #}
+     columns  for a wide table, each group's number (`feature`), its `value` column and its `flag` column (or none)
+
+   Each of the two has a query for reach, for a sample's cells and for visitors, with the same result columns. #}
 
 {# The labelled users. Each row of a wide table is one. #}
 {% macro visit_users(layout) -%}
@@ -32,73 +34,6 @@ GROUP BY user_key HAVING count(*) > 1
 ORDER BY user_key LIMIT 3
 {%- endmacro %}
 
-{# The log, under names of our own. A raw log's row is one visit. #}
-{% macro log_rows(layout) -%}
-    {%- set log = layout.log -%}
-    SELECT {{ warehouse_fs.visit_key(layout, warehouse_fs.quote(log.id.name), log.id.type) }} AS user_key,
-        {{ warehouse_fs.as_level(warehouse_fs.quote(log.group.name), log.group.type) }} AS name,
-        {{ warehouse_fs.as_number(warehouse_fs.quote(log.frequency.name), log.frequency.type) if log.frequency else warehouse_fs.number(1) }} AS number
-    FROM {{ log.relation }}
-{%- endmacro %}
-
-{% macro log_groups_query(layout, most) -%}
-SELECT name, count(*) AS log_rows, count(CASE WHEN number BETWEEN 0 AND 1e30 THEN NULL ELSE 1 END) AS invalid_rows
-FROM ({{ warehouse_fs.log_rows(layout) }}) AS log
-GROUP BY name LIMIT {{ most }}
-{%- endmacro %}
-
-{# The visits of `users`, who are told apart by their column `by`: visitor, feature, and a number or a level.
-   A log may have several rows for one user and group. `part` is (index, count), to take one share of a log's users. #}
-{% macro visit_rows(layout, users, by='user_key', part=none) -%}
-    {%- if layout.log -%}
-    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, g.feature, l.number, CAST(NULL AS string) AS level
-    FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
-    JOIN ({{ users }}) AS u ON l.user_key = u.user_key
-    JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
-    {%- if part and part[1] > 1 %}
-    WHERE hash(l.user_key) % {{ part[1] }} = {{ part[0] }}
-    {%- endif %}
-    {%- else -%}
-    {%- set cells = [] -%}
-    {%- for column in layout.columns %}{% do cells.append(warehouse_fs.wide_cell(column)) %}{% endfor -%}
-    SELECT * FROM (
-        SELECT {{ by }} AS visitor, {{ warehouse_fs.spell('unnest(%s, recursive := true)', 'inline(%s)') % warehouse_fs.array(cells) }}
-        FROM ({{ users }}) AS u
-    ) AS cells
-    WHERE number <> 0 OR level IS NOT NULL
-    {%- endif -%}
-{%- endmacro %}
-
-{# One group's cell in a row of a wide table. A raised flag with no frequency counts as one visit. #}
-{% macro wide_cell(column) %}
-    {%- set value, number, level = column.value, 'CAST(NULL AS double)', 'CAST(NULL AS string)' -%}
-    {%- if value and value.has_levels %}{% set level = warehouse_fs.as_level(value.alias, value.type) -%}
-    {%- elif value %}{% set number = warehouse_fs.as_number(value.alias, value.type) %}{% endif -%}
-    {%- if column.flag -%}
-        {%- set number = 'coalesce(nullif({0}, 0), CASE WHEN {1} = 1 THEN 1 END)'.format(number, warehouse_fs.as_number(column.flag.alias, column.flag.type)) -%}
-    {%- endif -%}
-    {{ return(warehouse_fs.spell("{{'feature': {0}, 'number': {1}, 'level': {2}}}", "named_struct('feature', {0}, 'number', {1}, 'level', {2})")
-        .format(column.feature, number, level)) }}
-{% endmacro %}
-
-{# The same, with one row for each user and group. Rounding a sum to a float hides the order of adding. #}
-{% macro visit_cells(layout, rows) -%}
-    {%- if layout.log -%}
-    SELECT visitor, feature, CAST(CAST(sum(number) AS float) AS double) AS number, CAST(NULL AS string) AS level, count(*) AS log_rows
-    FROM ({{ rows }}) AS visits
-    GROUP BY visitor, feature
-    {%- else -%}
-    SELECT *, 1 AS log_rows FROM ({{ rows }}) AS visits
-    {%- endif -%}
-{%- endmacro %}
-
-{# How many users each group reaches, and in how many rows. #}
-{% macro visit_reach_query(layout, part) -%}
-SELECT feature, count(CASE WHEN number = 0 THEN NULL ELSE 1 END) AS users, CAST(sum(log_rows) AS bigint) AS log_rows
-FROM ({{ warehouse_fs.visit_cells(layout, warehouse_fs.visit_rows(layout, warehouse_fs.visit_users(layout), part=part)) }}) AS cells
-GROUP BY feature
-{%- endmacro %}
-
 {# About this share of the users of each class, numbered from 0. Drawing by the id's MD5 gives the same users
    on both engines and in any row order. #}
 {% macro visit_sample_query(layout, share_of_clicked, share_of_others) -%}
@@ -113,12 +48,6 @@ WHERE CASE WHEN clicked THEN {{ warehouse_fs.is_drawn(share_of_clicked) }} ELSE 
 
 {% macro sampled_users_query(sample) -%}
 SELECT clicked, CAST(weight AS double) AS weight FROM {{ sample }} ORDER BY place
-{%- endmacro %}
-
-{% macro sampled_cells_query(layout, sample) -%}
-SELECT visitor, feature, number, level
-FROM ({{ warehouse_fs.visit_cells(layout, warehouse_fs.visit_rows(layout, 'SELECT * FROM ' ~ sample, by='place')) }}) AS cells
-WHERE number <> 0 OR level IS NOT NULL
 {%- endmacro %}
 
 {# Each cell's frequency and bin. For a level, both are its rank by size; the rarest levels share the last. #}
@@ -142,14 +71,108 @@ SELECT visitor, CAST(feature AS int), CAST(place AS float), CAST(place AS smalli
 FROM {{ cells }} JOIN wfs_ranks USING (feature, level)
 {%- endmacro %}
 
-{# How many users visit any group, and how many visit one of those in `kept`, a table of numbers. #}
-{% macro visitors_query(layout, kept) -%}
-SELECT count(*) AS of_any, count(kept_feature) AS of_kept
+
+{# ---- A log ---- #}
+
+{# The log, under names of our own. A raw log's row is one visit. #}
+{% macro log_rows(layout) -%}
+    {%- set log = layout.log -%}
+    SELECT {{ warehouse_fs.visit_key(layout, warehouse_fs.quote(log.id.name), log.id.type) }} AS user_key,
+        {{ warehouse_fs.as_level(warehouse_fs.quote(log.group.name), log.group.type) }} AS name,
+        {{ warehouse_fs.as_number(warehouse_fs.quote(log.frequency.name), log.frequency.type) if log.frequency else warehouse_fs.number(1) }} AS number
+    FROM {{ log.relation }}
+{%- endmacro %}
+
+{% macro log_groups_query(layout, most) -%}
+SELECT name, count(*) AS log_rows, count(CASE WHEN number BETWEEN 0 AND 1e30 THEN NULL ELSE 1 END) AS invalid_rows
+FROM ({{ warehouse_fs.log_rows(layout) }}) AS log
+GROUP BY name LIMIT {{ most }}
+{%- endmacro %}
+
+{# The log's rows for `users`, who are told apart by their column `by`. #}
+{% macro joined_log(layout, users, by='user_key') -%}
+    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, g.feature, l.number
+    FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
+    JOIN ({{ users }}) AS u ON l.user_key = u.user_key
+    JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
+{%- endmacro %}
+
+{# How many users each group reaches, and in how many rows, among one of several `parts` of the users. #}
+{% macro log_reach_query(layout, part, parts) -%}
+SELECT feature, count(CASE WHEN number > 0 THEN 1 END) AS users, CAST(sum(log_rows) AS bigint) AS log_rows
 FROM (
-    SELECT {{ warehouse_fs.broadcast('k') }}visitor, max(k.feature) AS kept_feature
-    FROM ({{ warehouse_fs.visit_rows(layout, warehouse_fs.visit_users(layout)) }}) AS v
-    LEFT JOIN {{ kept }} AS k ON v.feature = k.feature
-    WHERE number <> 0 OR level IS NOT NULL
+    SELECT feature, sum(abs(number)) AS number, count(*) AS log_rows
+    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout)) }}) AS visits
+    {%- if parts > 1 %}
+    WHERE hash(visitor) % {{ parts }} = {{ part }}
+    {%- endif %}
+    GROUP BY visitor, feature
+) AS cells
+GROUP BY feature
+{%- endmacro %}
+
+{# Rounding each sum to a float hides the order in which it was added up. #}
+{% macro log_cells_query(layout, sample) -%}
+SELECT visitor, feature, CAST(CAST(sum(number) AS float) AS double) AS number, CAST(NULL AS string) AS level
+FROM ({{ warehouse_fs.joined_log(layout, 'SELECT * FROM ' ~ sample, by='place') }}) AS visits
+GROUP BY visitor, feature HAVING sum(visits.number) <> 0
+{%- endmacro %}
+
+{# How many users visit any group, and how many visit one of those numbered in `kept`. #}
+{% macro log_visitors_query(layout, kept) -%}
+SELECT count(*) AS of_any, count(is_kept) AS of_kept
+FROM (
+    SELECT max(CASE WHEN feature IN ({{ kept | join(', ') or 'NULL' }}) THEN 1 END) AS is_kept
+    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout)) }}) AS visits
+    WHERE number <> 0
     GROUP BY visitor
 ) AS visitors
+{%- endmacro %}
+
+
+{# ---- A wide table. Unpivoting is slow, so only the sample is unpivoted. ---- #}
+
+{# The rows of `users`, with one column for each group: g0, g1, ... #}
+{% macro wide_rows(layout, users, by='user_key') -%}
+    SELECT {{ by }} AS visitor
+        {%- for column in layout.columns %},
+        {{ warehouse_fs.wide_cell(column.value, column.flag) }} AS g{{ column.feature }}
+        {%- endfor %}
+    FROM ({{ users }}) AS users
+{%- endmacro %}
+
+{# A level or a number, and NULL for no visit. A raised flag with no frequency counts as one visit. #}
+{% macro wide_cell(value, flag) %}
+    {%- if not value %}{{ return('CAST(NULL AS double)') }}{% endif -%}
+    {%- if value.has_levels %}{{ return(warehouse_fs.as_level(value.alias, value.type)) }}{% endif -%}
+    {%- set number = 'nullif(%s, 0)' % warehouse_fs.as_number(value.alias, value.type) -%}
+    {%- if not flag %}{{ return(number) }}{% endif -%}
+    {{ return('coalesce(%s, CASE WHEN %s = 1 THEN 1 END)' % (number, warehouse_fs.as_number(flag.alias, flag.type))) }}
+{% endmacro %}
+
+{% macro wide_reach_query(layout, part, parts) -%}
+SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
+FROM (
+    SELECT {% for column in layout.columns %}count(g{{ column.feature }}) AS g{{ column.feature }}{{ ', ' if not loop.last }}{% endfor %}
+    FROM ({{ warehouse_fs.wide_rows(layout, warehouse_fs.visit_users(layout)) }}) AS cells
+) UNPIVOT (users FOR name IN (g{{ layout.columns | join(', g', attribute='feature') }}))
+{%- endmacro %}
+
+{% macro wide_cells_query(layout, sample) -%}
+{%- set levels = layout.columns | selectattr('value') | selectattr('value.has_levels') | map(attribute='feature') | list -%}
+{%- set numbers = layout.columns | map(attribute='feature') | reject('in', levels) | list -%}
+{%- for features, fields in [(numbers, 'cell AS number, CAST(NULL AS string) AS level'), (levels, 'CAST(NULL AS double) AS number, cell AS level')] if features %}
+{{ 'UNION ALL ' if not loop.first }}SELECT visitor, CAST(substr(name, 2) AS int) AS feature, {{ fields }}
+FROM (
+    SELECT visitor, g{{ features | join(', g') }}
+    FROM ({{ warehouse_fs.wide_rows(layout, 'SELECT * FROM ' ~ sample, by='place') }}) AS cells
+) UNPIVOT (cell FOR name IN (g{{ features | join(', g') }}))
+{%- endfor %}
+{%- endmacro %}
+
+{% macro wide_visitors_query(layout, kept) -%}
+SELECT {% for name, features in [('of_any', layout.columns | map(attribute='feature')), ('of_kept', kept)] %}
+    count(CASE WHEN false THEN 1 {% for feature in features %}WHEN g{{ feature }} IS NOT NULL THEN 1 {% endfor %}END) AS {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+FROM ({{ warehouse_fs.wide_rows(layout, warehouse_fs.visit_users(layout)) }}) AS cells
 {%- endmacro %}

@@ -30,9 +30,16 @@ class Layout:
     left_out: dict[str, str] = field(default_factory=dict)
     """Why a column was not put to the models."""
 
+    @property
+    def shape(self) -> str:
+        """How the names of its own macros start."""
+        return "log" if self.log else "wide"
+
+    def sql(self, macro: str, *arguments: Any) -> str:
+        return getattr(self.table.engine.macros, macro)(self, *arguments)
+
     def ask(self, macro: str, *arguments: Any) -> pa.Table:
-        engine = self.table.engine
-        return engine.fetch(getattr(engine.macros, macro)(self, *arguments))
+        return self.table.engine.fetch(self.sql(macro, *arguments))
 
 
 def log_layout(

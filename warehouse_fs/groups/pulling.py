@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from warehouse_fs import progress
@@ -49,7 +48,7 @@ def count_visits(layout: Layout, classes: np.ndarray) -> Totals:
     parts = int(np.clip(ceil(layout.log_rows / ROWS_PER_PART), 1, MOST_PARTS if is_parted else 1))
     for part in range(parts):
         progress.report("Counting visits", part, parts)
-        reach = layout.ask("visit_reach_query", (part, parts))
+        reach = layout.ask(f"{layout.shape}_reach_query", part, parts)
         totals.users[reach["feature"].to_numpy()] += reach["users"].to_numpy()
         totals.log_rows[reach["feature"].to_numpy()] += reach["log_rows"].to_numpy()
     if layout.log_rows and not totals.log_rows.any():
@@ -72,9 +71,9 @@ def pull_sample(layout: Layout, totals: Totals, sizes: np.ndarray, bins: int) ->
     progress.report("Pulling visits")
     engine, macros = layout.table.engine, layout.table.engine.macros
     share_of_others, share_of_clicked = sizes / totals.classes
-    sample = engine.keep(macros.visit_sample_query(layout, share_of_clicked, share_of_others))
+    sample = engine.keep(layout.sql("visit_sample_query", share_of_clicked, share_of_others))
     users = engine.fetch(macros.sampled_users_query(sample))
-    cells = engine.keep(macros.sampled_cells_query(layout, sample))
+    cells = engine.keep(layout.sql(f"{layout.shape}_cells_query", sample))
     binned = engine.fetch(macros.binned_visits_query(cells, bins, MOST_LEVELS))
 
     clicked = users["clicked"].to_numpy()
@@ -99,6 +98,5 @@ def _in_fixed_order(visits: Visits) -> Visits:
 def count_visitors(layout: Layout, kept: np.ndarray) -> tuple[int, int]:
     """How many users visit any group, and how many a kept one."""
     progress.report("Counting the savings")
-    numbers = layout.table.engine.register(pa.table({"feature": np.flatnonzero(kept)}))
-    (visitors,) = layout.ask("visitors_query", numbers).to_pylist()
+    (visitors,) = layout.ask(f"{layout.shape}_visitors_query", np.flatnonzero(kept).tolist()).to_pylist()
     return visitors["of_any"], visitors["of_kept"]
