@@ -43,6 +43,10 @@
     {{ return("coalesce(trim(" ~ value ~ "), '') IN ('', 'NaN', 'nan')") }}
 {% endmacro %}
 
+{% macro is_word(value) %}
+    {{ return('NOT (' ~ warehouse_fs.is_blank_text(value) ~ ' OR ' ~ warehouse_fs.is_number_text(value) ~ ')') }}
+{% endmacro %}
+
 {# A value as a double that may be NaN. Text that is no number gives NULL. #}
 {% macro as_double(value, type) %}
     {%- if type == 'text' -%}
@@ -61,7 +65,7 @@
     {%- if type == 'float' -%}
         {{ return('CASE WHEN ' ~ double ~ ' <> ' ~ warehouse_fs.number('nan') ~ ' THEN ' ~ double ~ ' + 0 END') }}
     {%- endif -%}
-    {{ return(double ~ ' + 0' if type == 'text' else double) }}
+    {{ return('(' ~ double ~ ' + 0)' if type == 'text' else double) }}
 {% endmacro %}
 
 {# A value as text. Whole numbers read the same from integers and doubles, and on every engine. #}

@@ -22,9 +22,9 @@ wfs_counts AS (
 {%- endmacro %}
 
 {# The job as several, of some columns each. DuckDB plans a branch per column, at a cost that grows with the columns beside it. #}
-{% macro column_batches(job) %}
+{% macro column_batches(job, size=64) %}
     {%- set batches = [] -%}
-    {%- for batch in job.columns | batch(warehouse_fs.spell(64, job.columns | length)) -%}
+    {%- for batch in job.columns | batch(warehouse_fs.spell(size, job.columns | length)) -%}
         {%- set columns = [] -%}
         {%- for column in batch %}{% do columns.append(dict(column, index=loop.index)) %}{% endfor -%}
         {%- do batches.append(dict(job, columns=columns)) -%}
@@ -74,6 +74,10 @@ wfs_totals AS (
         max({{ warehouse_fs.element('cuts', 'place') }}) AS upper_cut
     FROM wfs_placed
     GROUP BY feature, level, place, {{ segments }}class
+    {%- if warehouse_fs.dialect() == 'duckdb' and job.cuts is none %}
+    UNION ALL BY NAME
+    SELECT feature, level, class, {{ segments }}{{ warehouse_fs.amounts(job) }} FROM wfs_buckets SEMI JOIN wfs_worded USING (feature)
+    {%- endif %}
 ),
 -- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
 wfs_counts AS (
@@ -186,7 +190,7 @@ SELECT * FROM wfs_counts
     FROM (
         SELECT feature, row_count, share,
             coalesce(number, {{ warehouse_fs.as_number('level', 'text') }}) AS number,
-            CASE WHEN {{ warehouse_fs.is_blank_text('level') }} OR {{ warehouse_fs.is_number_text('level') }} THEN 0 ELSE 1 END AS is_word
+            CASE WHEN level IS NULL THEN 0 WHEN {{ warehouse_fs.is_word('level') }} THEN 1 ELSE 0 END AS is_word
         FROM {{ cells }}
     ) AS parsed
     GROUP BY feature, number

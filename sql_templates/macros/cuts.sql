@@ -64,12 +64,12 @@
     {%- for position in range(1, most + 1) %}{{ '\n           ' if position % 4 == 1 }} WHEN {{ value }} <= {{ warehouse_fs.element(cuts, position) }} THEN {{ position }}{% endfor %} END
 {%- endmacro %}
 
-{# The same for a list of cut points, as a balanced tree of comparisons. Bins are numbered unless given `labels` (SQL). #}
+{# The same for a list of cut points (numbers, or SQL), as a balanced tree of comparisons. Bins are numbered unless given `labels` (SQL). #}
 {% macro frozen_position(value, cuts, labels=none) %}
     {%- set labels = labels or range(1, cuts | length + 2) | list -%}
     {%- if not cuts %}{{ return(labels[0] | string) }}{% endif -%}
     {%- set middle = (cuts | length) // 2 -%}
-    {{ return('CASE WHEN ' ~ value ~ ' <= ' ~ warehouse_fs.number(cuts[middle])
+    {{ return('CASE WHEN ' ~ value ~ ' <= ' ~ (cuts[middle] if cuts[middle] is string else warehouse_fs.number(cuts[middle]))
         ~ ' THEN ' ~ warehouse_fs.frozen_position(value, cuts[:middle], labels[:middle + 1])
         ~ ' ELSE ' ~ warehouse_fs.frozen_position(value, cuts[middle + 1:], labels[middle + 1:]) ~ ' END') }}
 {% endmacro %}

@@ -131,7 +131,7 @@
 
 {# A sum of doubles. DuckDB adds them in a fixed order, so that threads cannot change the last digit. #}
 {% macro total(value) %}
-    {{ return(warehouse_fs.spell('list_sum(list_sort(list(%s)))', 'sum(%s)') % value) }}
+    {{ return(warehouse_fs.spell('sum({0} ORDER BY {0})', 'sum({0})').format(value)) }}
 {% endmacro %}
 
 {# A condition that is true, or else stops the query. Hive cannot print the message. #}

@@ -39,17 +39,21 @@ wfs_compared AS (
         sum(CASE WHEN expected > 0 THEN {{ warehouse_fs.psi_term('pool_weight / period_weight', 'expected') }} - {{ if_absent }}
             ELSE {{ warehouse_fs.psi_term('pool_weight / period_weight', empty) }} END / pool_cells) OVER (PARTITION BY feature, segment1) AS correction,
         sum(row_count) OVER (PARTITION BY feature, segment1) AS period_rows,
+        sum(CASE WHEN first_weight > 0 THEN row_count ELSE 0 END) OVER (PARTITION BY feature) AS first_rows,
+        round(sum({{ warehouse_fs.number(1) }} / pool_cells) OVER (PARTITION BY feature, segment1)) AS pools,
         count(class) OVER (PARTITION BY feature, segment1) AS labelled_cells
     FROM wfs_shared
 ),
 -- PSI counts every row. Gain needs those with a target, which the latest periods may not have yet.
 wfs_periods AS (
     SELECT feature, segment1, period_rows, CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
+        -- Two samples of one table give a PSI of about chi-squared times this sum of inverses.
+        least(period_rows, first_rows) < 100 OR all_absent + correction < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
         kind, bin, class, row_count, weight, squares, lowest, highest, key_values
     FROM wfs_compared
     WHERE class IS NOT NULL OR labelled_cells = 0
 ),
-{%- set keys = ['feature', 'segment1', 'period_rows', 'psi'] %}
+{%- set keys = ['feature', 'segment1', 'period_rows', 'psi', 'may_be_chance'] %}
 {%- if job.target %}
 {{ warehouse_fs.measure_steps('wfs_periods', keys) }},
 wfs_drift AS (
@@ -60,7 +64,7 @@ wfs_drift AS (
 wfs_drift AS (SELECT DISTINCT {{ keys | join(', ') }} FROM wfs_periods)
 {%- endif %}
 SELECT feature, segment1 AS {{ period }}, psi,
-    CASE WHEN psi IS NULL THEN 'not assessed' WHEN psi < 0.1 THEN 'stable' WHEN period_rows < 100 THEN 'too few rows'
+    CASE WHEN psi IS NULL THEN 'not assessed' WHEN psi < 0.1 THEN 'stable' WHEN may_be_chance THEN 'too few rows'
         WHEN psi <= 0.25 THEN 'moving' ELSE 'shifted' END AS verdict,
     {%- if job.target %}
     gain, held_out_gain, gain - first_value(gain) OVER (PARTITION BY feature ORDER BY segment1) AS gain_change,

@@ -4,20 +4,32 @@
    Buckets that turn out too coarse are counted again by raw value, so a bad guess costs only time.
 
    A rendered statement does all this by itself. Python runs the same steps one by one, and tells the later ones
-   through `job.known` what the earlier ones found: `grids`, `buckets` (a table) and `recounts`. #}
+   through `job.known` what the earlier ones found: `grids`, `buckets` (a table), and the
+   columns that are `coarse` or `counters`. #}
 
 {% macro duckdb_cell_steps(job) -%}
 {%- set numbers = warehouse_fs.gridded_columns(job) -%}
-{%- set recounts = job.known.get('recounts') -%}
+{%- set coarse, counters = [], [] -%}
+{%- for column in numbers -%}
+    {%- do coarse.append(column) if column.index in job.known.get('coarse', [column.index]) -%}
+    {%- do counters.append(column) if column.index in job.known.get('counters', [column.index]) -%}
+{%- endfor -%}
 {%- set segments = warehouse_fs.leading(job.segment_keys) -%}
 {{ warehouse_fs.duckdb_bucket_steps(job) }},
-{%- if numbers and recounts != {} %}
+{%- if coarse or counters %}
 {{ warehouse_fs.duckdb_recount_steps(job) }},
--- The buckets that were fine enough, and the raw values of the others.
-wfs_cells AS MATERIALIZED (
+{%- endif %}
+{%- if job.cuts is none %}
+-- Text whose last level is a word is counted already, and skips the steps that cut numbers.
+wfs_worded AS MATERIALIZED (
+    SELECT feature FROM wfs_buckets WHERE level IS NOT NULL GROUP BY feature
+    HAVING {{ warehouse_fs.is_word('max(level)') }} AND NOT {{ warehouse_fs.has_kind(job, 'numeric') }}
+),
+{%- endif %}
+wfs_cells AS (
     SELECT feature, level, bucket, number, lowest, {{ segments }}class, {{ warehouse_fs.amounts(job) }}
-    FROM wfs_buckets ANTI JOIN wfs_coarse USING (feature, bucket)
-    {%- for column in numbers if recounts is none or column.index in recounts.get('coarse', []) %}
+    FROM wfs_buckets{{ ' ANTI JOIN wfs_worded USING (feature)' if job.cuts is none }}{{ ' ANTI JOIN wfs_coarse USING (feature, bucket)' if coarse }}
+    {%- for column in coarse %}
     UNION ALL
     SELECT {{ column.index }}, NULL, NULL, nullif({{ warehouse_fs.as_double(column.alias, column.type) }}, 'NaN') + 0 AS number, NULL,
         {{ segments }}{{ warehouse_fs.class_label(job) if warehouse_fs.is_paired(job) else 'class' }}, {{ warehouse_fs.sum_amounts(job, raw=true) }}
@@ -26,9 +38,6 @@ wfs_cells AS MATERIALIZED (
     GROUP BY number, {{ segments }}class
     {%- endfor %}
 )
-{%- else %}
-wfs_cells AS NOT MATERIALIZED (FROM wfs_buckets)
-{%- endif %}
 {%- if job.cuts is none %},
 wfs_distinct AS (
     SELECT feature, level, max(number) AS number, 1 AS share,
@@ -42,8 +51,6 @@ wfs_distinct AS (
 wfs_values AS (
     {{ warehouse_fs.values_of_cells('wfs_distinct') }}
 ),
-{%- set counters = [] %}
-{%- for column in numbers if recounts is none or column.index in recounts.get('counters', []) %}{% do counters.append(column) %}{% endfor %}
 {{ warehouse_fs.cut_steps('wfs_estimates' if counters else 'wfs_cuts', 'wfs_values', job.bins) }}
 {%- if counters %},
 -- Buckets cannot tell an ID from an amount. Count the values of each suspect exactly, on their own type.
@@ -69,8 +76,8 @@ wfs_cuts AS (
     {{ return([] if job.long or job.cuts is not none else job.columns | selectattr('is_number') | list) }}
 {% endmacro %}
 
-{# Steps up to `wfs_buckets`. #}
-{% macro duckdb_bucket_steps(job) -%}
+{# Steps to `wfs_source`, whose class is a bin if the target needs bins. #}
+{% macro duckdb_source_steps(job) -%}
 -- The rows to score.
 {%- if job.bins_target %}
 wfs_rows AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
@@ -84,12 +91,17 @@ wfs_target_values AS (
 wfs_source AS NOT MATERIALIZED (
     SELECT * EXCLUDE (target_cuts, target_values) REPLACE ({{ warehouse_fs.binned_class(job) }} AS class)
     FROM wfs_rows, (SELECT cuts AS target_cuts, value_count AS target_values FROM wfs_target_cuts)
-),
+)
 {%- else %}
 wfs_source AS {{ 'NOT ' if not job.is_computed }}MATERIALIZED (
     {{ warehouse_fs.source_rows(job) }}
-),
+)
 {%- endif %}
+{%- endmacro %}
+
+{# Steps up to `wfs_buckets`. #}
+{% macro duckdb_bucket_steps(job) -%}
+{{ warehouse_fs.duckdb_source_steps(job) }},
 {%- if warehouse_fs.gridded_columns(job) and 'grids' not in job.known %}
 wfs_grids AS MATERIALIZED (
     {%- set source = 'wfs_rows' if job.bins_target else 'wfs_source' %}
@@ -228,8 +240,7 @@ wfs_coarse AS (
 ),
 wfs_counters AS (
     SELECT feature FROM wfs_extents
-    WHERE feature IN ({{ warehouse_fs.gridded_columns(job) | map(attribute='index') | join(', ') }})
-        AND all_whole AND (span BETWEEN present * 0.5 AND present * 2 OR (magnitude > 9e15 AND span <= present * 2 + 4096))
+    WHERE all_whole AND (span BETWEEN present * 0.5 AND present * 2 OR (magnitude > 9e15 AND span <= present * 2 + 4096))
 )
 {%- endmacro %}
 
@@ -245,5 +256,6 @@ WITH {{ warehouse_fs.duckdb_bucket_steps(job) }} FROM wfs_buckets
 {% macro duckdb_recounts_query(job) -%}
 WITH wfs_buckets AS NOT MATERIALIZED (FROM {{ job.known.buckets }}),
 {{ warehouse_fs.duckdb_recount_steps(job) }}
-SELECT (SELECT list(DISTINCT feature) FROM wfs_coarse) AS coarse, (SELECT list(feature) FROM wfs_counters) AS counters
+SELECT {{ '[]' if 'coarse' in job.known else '(SELECT coalesce(list(DISTINCT feature), []) FROM wfs_coarse)' }} AS coarse,
+    (SELECT coalesce(list(feature), []) FROM wfs_counters) AS counters
 {%- endmacro %}

@@ -23,6 +23,10 @@
         {{ exceptions.raise_compiler_error('The period must be day, week or month, not ' ~ period ~ '.') }}
     {%- endif -%}
 
+    {%- for name, points in (cuts or {}).items() if points | reject('number') | list -%}
+        {{ exceptions.raise_compiler_error('The cuts of %r must be numbers. For dates, give seconds since 1970.' % name) }}
+    {%- endfor -%}
+
     {%- set columns = [] -%}
     {%- for name in (long[1:] if long else features) -%}
         {%- set column = warehouse_fs.column(name, types[name], categorical, numeric) -%}
@@ -54,7 +58,7 @@
     {%- set count = 'CAST(' ~ warehouse_fs.quote(job.count) ~ ' AS double)' if job.count else '1' -%}
     {%- set weight = 'CAST(' ~ warehouse_fs.quote(job.weight) ~ ' AS double)' if job.weight else '1' -%}
     {%- set class = warehouse_fs.class_value(job.target) -%}
-    {%- set conditions = ['(' ~ job.where ~ '\n    )'] if job.where else [] -%}
+    {%- set conditions = ['true AND (' ~ job.where ~ '\n    )'] if job.where else [] -%}
     {%- if job.long -%}
         {%- set feature = "coalesce(CAST(" ~ warehouse_fs.quote(job.long[0]) ~ " AS string), '')" -%}
         {%- if job.features %}{% do conditions.append(warehouse_fs.matches(feature, warehouse_fs.name_pattern(job.features))) %}{% endif -%}

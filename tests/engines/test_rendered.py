@@ -54,7 +54,7 @@ def traps(rows=400):
         "order": random.normal(y),
         "count": pick(-100, -1, None, 0, 2_000_000_000),
         "feature": pick(0.0, -0.0, float("nan"), None, 1e7, 1.5, float("inf"), float("-inf")),
-        "tiny": noisy * 1e-7 + 48.85,
+        "select": noisy * 1e-7 + 48.85,
         "hostile": pick(*HOSTILE, "", " ", None),
         "digits": pick("1", "1.0", " 2 ", "1e3", "-.5", "", None, "+7", "1e300"),
         "not_digits": pick("1", "1_000", "1d", "0x10"),

@@ -165,3 +165,19 @@ def test_buckets_never_reorder_neighbouring_doubles(grid):
         .df()["bucket"]
         .is_monotonic_increasing
     )
+
+
+@pytest.mark.parametrize("asked", [2, 7, 10, 32])
+def test_merging_values_between_quantiles_changes_no_cut(on_duckdb, asked):
+    """The function merges a small table's values, and the statement keeps them all."""
+    random = np.random.default_rng(asked)
+    frame = pd.DataFrame(
+        {f"c{size}": random.integers(0, size, 2_240) ** 2 for size in np.geomspace(20, 10**6, 24).astype(int)}
+    )
+    frame = frame.mask(random.random(frame.shape) < np.arange(24) % 3 / 4).assign(
+        y=random.integers(0, 2, len(frame))
+    )
+    statement = wfs.sql(on_duckdb.source, on_duckdb.load(frame), target="y", bins=asked, result="bins")
+    oracle.assert_same(
+        wfs.bins(frame, target="y", bins=asked), on_duckdb.run(statement).drop(columns="class_rows")
+    )

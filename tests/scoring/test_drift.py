@@ -97,3 +97,10 @@ def test_dates_group_by_day_and_week(frame, period, frequency):
 def test_one_period_is_refused(frame):
     with pytest.raises(wfs.InputError, match="two periods"):
         wfs.drift(frame[:100], by="opened")
+
+
+def test_small_periods_raise_no_false_alarm(frame):
+    verdicts = wfs.drift(frame[:2_000].assign(batch=np.arange(2_000) // 110), by="batch", exclude="opened")[
+        "verdict"
+    ]
+    assert set(verdicts) == {"stable", "too few rows", "not assessed"}

@@ -25,7 +25,7 @@ SPARK = """\
 CREATE TABLE spark_catalog.shop.orders (
   amount DECIMAL(10,2) NOT NULL COMMENT 'net',
   tags MAP<STRING, ARRAY<STRUCT<a: INT, `b c`: STRING>>>,
-  `order` STRING COLLATE UTF8_BINARY,
+  order STRING COLLATE UTF8_BINARY,
   day DATE)
 USING parquet
 OPTIONS ('path' = '/data/orders')
@@ -39,7 +39,7 @@ def test_show_create_table_is_read(tmp_path, text):
     (tmp_path / "t.ddl").write_text(text)
     name, types = read_schema(tmp_path / "t.ddl", "hive", None)
     assert name == "`shop`.`orders`"
-    assert {column: spelt[:3] for column, spelt in types.items() if column != "order"} == {
+    assert {column: spelt[:3].upper() for column, spelt in types.items() if column != "order"} == {
         "amount": "DEC",
         "tags": "MAP",
         "day": "DAT",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -14,6 +15,8 @@ import pyarrow as pa
 
 from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, not_found, some
+
+_SCAN_BYTES = 500_000_000
 
 
 @contextmanager
@@ -41,6 +44,8 @@ class DuckDB(Engine):
         """Borrow a connection. Its settings stay as they are."""
         self.connection = connection
         self.cleanup = ExitStack()
+        self._chooses_memory = False
+        self._reads_large_file = False
 
     @classmethod
     def start(cls, memory_limit: str | None = None, threads: int | None = None) -> Self:
@@ -54,6 +59,7 @@ class DuckDB(Engine):
             engine.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
             engine.execute("SET enable_external_file_cache = false; SET TimeZone = 'UTC'")
             engine.cleanup = cleanup.pop_all()
+            engine._chooses_memory = memory_limit is None
         return engine
 
     def attach(self, path: Path) -> None:
@@ -61,8 +67,11 @@ class DuckDB(Engine):
         alias = self.macros.quote(path.name.lstrip(".").split(".")[0] or "source")
         if alias.lower() in ('"main"', '"temp"', '"system"', '"memory"'):
             alias = alias[:-1] + '_db"'
+        self._reads_large_file = path.stat().st_size > _SCAN_BYTES
+        # Mapping a file saves copying its blocks, but all that was read then counts as our memory.
+        options = "TYPE duckdb, READ_ONLY" + ("" if self._reads_large_file else ", IO_MODE 'mmap'")
         try:
-            self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} (TYPE duckdb, READ_ONLY)")
+            self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} ({options})")
         except InputError as error:
             if "lock" in str(error).lower() or "already attached" in str(error):
                 raise InputError(
@@ -71,6 +80,7 @@ class DuckDB(Engine):
                 ) from error
             raise
         self.execute(f"USE {alias}")
+        self.__dict__.pop("_tables", None)
 
     def execute(self, statement: str) -> None:
         with plain_errors():
@@ -90,7 +100,7 @@ class DuckDB(Engine):
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
 
     def find_table(self, name: str | None) -> tuple[str, str]:
-        tables = self._tables()
+        tables = self._tables
         if name is None:
             if len(tables) == 1:
                 return tables[0]["short"], tables[0]["sql"]
@@ -107,18 +117,23 @@ class DuckDB(Engine):
         raise not_found("table", name, (table["short"] for table in tables))
 
     def is_view(self, relation: str) -> bool:
-        return any(table["sql"] == relation and table["is_view"] for table in self._tables())
+        return any(table["sql"] == relation and table["is_view"] for table in self._tables)
 
+    @cached_property
     def _tables(self) -> list[dict[str, Any]]:
         """Every table and view, under each name that a user may give it. Temporary ones come first, as in SQL."""
         tables = self.fetch("""
-            SELECT [table_catalog, table_schema, table_name] AS parts, table_type = 'VIEW' AS is_view,
+            SELECT [table_catalog, table_schema, table_name] AS parts, is_view,
                 table_name AS bare, table_schema || '.' || bare AS in_schema,
                 table_catalog || '.' || bare AS in_database, table_catalog || '.' || in_schema AS "full",
                 CASE WHEN table_catalog = 'temp' THEN bare
                      WHEN table_catalog <> current_database() THEN "full"
                      WHEN table_schema = current_schema() THEN bare ELSE in_schema END AS short
-            FROM information_schema.tables WHERE NOT starts_with(table_name, 'wfs_temporary_')
+            FROM (
+                SELECT database_name, schema_name, table_name, false, internal FROM duckdb_tables() UNION ALL
+                SELECT database_name, schema_name, view_name, true, internal FROM duckdb_views()
+            ) AS listed (table_catalog, table_schema, table_name, is_view, internal)
+            WHERE NOT internal AND NOT starts_with(table_name, 'wfs_temporary_')
             ORDER BY table_catalog <> 'temp', "full"
         """).to_pylist()
         return [table | {"sql": ".".join(map(self.macros.quote, table["parts"]))} for table in tables]
@@ -130,6 +145,21 @@ class DuckDB(Engine):
         if not into:
             self.cleanup.callback(self.drop, name)
         return name
+
+    def keep_streaming(self, select: str) -> str:
+        """As `keep`, for a scan that reads each block once. Left alone, DuckDB would cache all of a large file."""
+        if not (self._chooses_memory and self._reads_large_file):
+            return self.keep(select)
+        threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()
+        try:
+            self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * 50_000_000}B'")
+            return self.keep(select)
+        except InputError as error:
+            if not isinstance(error.__cause__, duckdb.OutOfMemoryException):
+                raise
+        finally:
+            self.execute("RESET memory_limit")
+        return self.keep(select)
 
     def drop(self, name: str) -> None:
         # After an error, a caller's transaction takes no statement until it is rolled back, table and all.

@@ -3,6 +3,8 @@
 import math
 import os
 from dataclasses import asdict, dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, Self
 
 import pandas as pd
@@ -36,13 +38,16 @@ class FrozenBins:
         """From the result of `bins`, and the job that gave it."""
         types = {column["name"]: column["type"] for column in job["columns"]}
         columns = []
-        for name, rows in bins.groupby("feature", sort=False):
-            kind, present = rows["kind"].iloc[0], rows.dropna(subset="bin")
-            cuts = (job["cuts"] or {}).get(name, cuts_of(rows))
-            levels = job["levels"].get(name, [level for level in present["bin"] if level != OTHER])
-            woe = present.set_index("bin")["woe"].dropna().to_dict()
-            missing_woe = next(iter(rows.loc[rows["bin"].isna(), "woe"].dropna()), None)
-            cuts, levels = (None, levels) if kind == "categorical" else (cuts, None)
+        records = bins.astype(object).where(bins.notna(), None).to_dict("records")
+        for name, group in groupby(records, itemgetter("feature")):
+            rows = {row["bin"]: row for row in group}
+            woe = {label: row["woe"] for label, row in rows.items() if row["woe"] is not None}
+            missing_woe, cuts, levels = woe.pop(None, None), None, None
+            if next(iter(rows.values()))["kind"] == "categorical":
+                levels = job["levels"].get(name, [label for label in rows if label not in (None, OTHER)])
+            else:
+                edges = {row[end] for row in rows.values() for end in ("lower", "upper")} - {None}
+                cuts = (job["cuts"] or {}).get(name, sorted(edges))
             columns.append(ColumnBins(name, types.get(name, "text"), cuts, levels, woe, missing_woe))
         return cls(columns, job["event"], job["supervised"])
 
@@ -89,10 +94,6 @@ class FrozenBins:
             "cuts": {name: column.cuts for name, column in columns.items() if column.cuts is not None},
             "levels": {name: column.levels for name, column in columns.items() if column.levels is not None},
         }
-
-
-def cuts_of(bins: pd.DataFrame) -> list[float]:
-    return sorted({*bins["lower"].dropna(), *bins["upper"].dropna()})
 
 
 def _column(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe: Any) -> ColumnBins:

@@ -2,11 +2,25 @@
 
 import os
 import re
+from collections.abc import Iterator
 from glob import escape
 from pathlib import Path
 
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
+
+_CONSTRAINTS = ("CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY")
+_AFTER_TYPE = (
+    "COMMENT",
+    "NOT",
+    "DEFAULT",
+    "COLLATE",
+    "GENERATED",
+    "CHECK",
+    "PRIMARY KEY",
+    "UNIQUE",
+    "REFERENCES",
+)
 
 
 def table_name(name: str, dialect: str) -> str:
@@ -49,34 +63,46 @@ def read_schema(
 
 
 def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
-    """Only the lists of columns are parsed, so that no table property can get in the way."""
-    from sqlglot import TokenType, exp, parse_one, tokenize
+    """Read from sqlglot's tokens, not its parse: Spark prints keywords as bare names, and table properties vary."""
+    from sqlglot import tokenize
 
     tokens = tokenize(text, read=dialect)
-    first = [token.token_type for token in tokens].index(TokenType.CREATE)
-    depth, pieces, start = 0, [], tokens[first].start
-    for token in tokens[first:]:
-        depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
-        if depth == 0 and token.token_type == TokenType.SEMICOLON:
-            break
-        if depth == 0 and token.token_type == TokenType.PARTITION_BY:
-            start = token.start
-        elif depth == 0 and token.token_type == TokenType.R_PAREN and start >= 0:
-            pieces.append(text[start : token.end + 1])
-            start = -1
-    create = parse_one(" ".join(pieces), read=dialect)
-    table = create.find(exp.Table)
-    columns = [
-        column
-        for column in create.find_all(exp.ColumnDef, bfs=False)
-        if isinstance(column.parent, exp.Schema)
-    ]
-    if table is None or not columns or not all(column.kind for column in columns):
-        raise ValueError("No typed columns")
-    names = [part.name for part in table.parts]
+    words = [text[token.start : token.end + 1].upper() for token in tokens]
+    start = words.index("TABLE", words.index("CREATE")) + 1
+    start += 3 * (words[start : start + 3] == ["IF", "NOT", "EXISTS"])
+    opening = words.index("(", start)
+    if set(words[start + 1 : opening : 2]) - {"."}:
+        raise ValueError("No list of columns follows the name")
+    names = [token.text for token in tokens[start:opening:2]]
     if dialect == "spark" and len(names) == 1:
         names = names[0].split(".")  # Hive 2 prints `database.table` in one pair of quotes.
-    return names, {column.name: column.kind.sql(dialect) for column in columns if column.kind}
+
+    lists = [opening] + [place + 1 for place, word in enumerate(words) if word == "PARTITIONED BY"][:1]
+    types = {}
+    for first, stop in (item for place in lists for item in _items(words, place)):
+        if stop - first > 1 and words[first + 1] != "(" and words[first] not in _CONSTRAINTS:
+            last = next((place for place in range(first + 2, stop) if words[place] in _AFTER_TYPE), stop) - 1
+            types[tokens[first].text] = text[tokens[first + 1].start : tokens[last].end + 1]
+    if not types:
+        raise ValueError("No typed columns")
+    return names, types
+
+
+def _items(words: list[str], opening: int) -> Iterator[tuple[int, int]]:
+    """Where each item of a bracketed list starts and stops."""
+    closers: list[str] = []
+    first = opening + 1
+    for place, word in enumerate(words[opening:], opening):
+        if word in ("(", "[") or word == "<" and words[place - 1] in ("ARRAY", "MAP", "STRUCT", "UNIONTYPE"):
+            closers.append({"(": ")", "[": "]", "<": ">"}[word])
+        elif [word] == closers[-1:]:
+            closers.pop()
+        if not closers or word == "," and len(closers) == 1:
+            yield first, place
+            first = place + 1
+        if not closers:
+            return
+    raise ValueError("The list of columns is not closed")
 
 
 def plain_csv(files: list[Path]) -> str:
