@@ -9,7 +9,7 @@
 
 {# Steps to `wfs_counts`. #}
 {% macro count_steps(job) -%}
-{%- set batches = warehouse_fs.column_batches(job) -%}
+{%- set batches = [job] if 'buckets' in job.known else warehouse_fs.column_batches(job) -%}
 {%- if batches | length == 1 -%}
 {{ warehouse_fs.batch_count_steps(job) }}
 {%- else -%}

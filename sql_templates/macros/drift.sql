@@ -15,7 +15,8 @@ wfs_dated AS (
     WHERE segment1 IS NOT NULL AND kind <> 'other'
 ),
 wfs_referenced AS (
-    SELECT *, sum(first_weight) OVER (PARTITION BY feature) AS first_total, sum(first_weight) OVER (PARTITION BY feature, bin) AS first_in_bin
+    SELECT *, sum(first_weight) OVER (PARTITION BY feature) AS first_total, sum(first_weight) OVER (PARTITION BY feature, bin) AS first_in_bin,
+        sum(CASE WHEN first_weight > 0 THEN row_count ELSE 0 END) OVER (PARTITION BY feature) AS first_rows
     FROM wfs_dated
 ),
 -- Levels under 1 % of the first period are pooled, or two random samples of one table would raise an alarm.
@@ -39,7 +40,7 @@ wfs_compared AS (
         sum(CASE WHEN expected > 0 THEN {{ warehouse_fs.psi_term('pool_weight / period_weight', 'expected') }} - {{ if_absent }}
             ELSE {{ warehouse_fs.psi_term('pool_weight / period_weight', empty) }} END / pool_cells) OVER (PARTITION BY feature, segment1) AS correction,
         sum(row_count) OVER (PARTITION BY feature, segment1) AS period_rows,
-        sum(CASE WHEN first_weight > 0 THEN row_count ELSE 0 END) OVER (PARTITION BY feature) AS first_rows,
+        sum(CASE WHEN first_weight > 0 AND expected * first_rows < 5 THEN {{ if_absent }} / pool_cells ELSE 0 END) OVER (PARTITION BY feature) AS flukes,
         round(sum({{ warehouse_fs.number(1) }} / pool_cells) OVER (PARTITION BY feature, segment1)) AS pools,
         count(class) OVER (PARTITION BY feature, segment1) AS labelled_cells
     FROM wfs_shared
@@ -47,8 +48,8 @@ wfs_compared AS (
 -- PSI counts every row. Gain needs those with a target, which the latest periods may not have yet.
 wfs_periods AS (
     SELECT feature, segment1, period_rows, CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
-        -- Two samples of one table give a PSI of about chi-squared times this sum of inverses.
-        least(period_rows, first_rows) < 100 OR all_absent + correction < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
+        -- Two samples of one table give a PSI of about chi-squared times this sum of inverses, and a bin of few rows may vanish.
+        least(period_rows, first_rows) < 100 OR all_absent + correction - flukes < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
         kind, bin, class, row_count, weight, squares, lowest, highest, key_values
     FROM wfs_compared
     WHERE class IS NOT NULL OR labelled_cells = 0

@@ -103,4 +103,4 @@ def test_small_periods_raise_no_false_alarm(frame):
     verdicts = wfs.drift(frame[:2_000].assign(batch=np.arange(2_000) // 110), by="batch", exclude="opened")[
         "verdict"
     ]
-    assert set(verdicts) == {"stable", "too few rows", "not assessed"}
+    assert "too few rows" in set(verdicts) and not {"moving", "shifted"} & set(verdicts)

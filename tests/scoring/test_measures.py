@@ -146,7 +146,7 @@ def test_rows_without_a_target_are_left_out_and_counted():
 def test_column_order_and_batches_change_nothing():
     random = np.random.default_rng(9)
     frame = (
-        pd.DataFrame(random.integers(0, 30, (300, 140))).add_prefix("c").assign(y=random.integers(0, 2, 300))
+        pd.DataFrame(random.integers(0, 30, (300, 280))).add_prefix("c").assign(y=random.integers(0, 2, 300))
     )
     pd.testing.assert_frame_equal(
         wfs.score(frame, target="y"), wfs.score(frame.iloc[:, ::-1], target="y"), check_exact=True
