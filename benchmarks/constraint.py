@@ -1,6 +1,8 @@
 """Speed and memory of the constraint score.
 
 python -m benchmarks.constraint [small] [large] [wide] [tenfold]
+
+The first three run by default; `tenfold` writes 3 GB of scratch files.
 """
 
 import subprocess
@@ -99,5 +101,5 @@ def tenfold(folder: Path) -> None:
 if __name__ == "__main__":
     jobs = {job.__name__: job for job in (small, large, wide, tenfold)}
     with TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or jobs:
+        for name in sys.argv[1:] or ["small", "large", "wide"]:
             jobs[name](Path(scratch))

@@ -15,6 +15,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.feature_selection import f_classif
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -69,9 +71,8 @@ SELECTORS: dict[str, Selector] = {
 }
 
 
-def accuracies(
-    path: Path, target: str, share: float, selectors: dict[str, Selector] = SELECTORS
-) -> pd.Series:
+def measure(path: Path, target: str, share: float) -> pd.Series:
+    """Each selector's mean accuracy and, with two classes, the AUC of a logistic regression on its picks."""
     features = _read(path)
     classes = features.pop(target)
     k = int(np.clip(features.shape[1] // 4, 3, 20))
@@ -80,14 +81,16 @@ def accuracies(
         known = classes[train]  # The split has shuffled them, so the first of each class are a random few.
         by_class = known.groupby(known)
         labels = known.where(by_class.cumcount() < (share * by_class.transform("size")).round().clip(lower=2))
-        result = {}
-        for name, selector in selectors.items():
+        for name, selector in SELECTORS.items():
             values = encoded(features[selector(features.loc[train], labels, k)], train).to_numpy()
-            result[name] = (
-                KNeighborsClassifier(1).fit(values[train], known).score(values[test], classes[test])
-            )
-        results.append(result)
-    return pd.DataFrame(results).mean()
+            neighbours = KNeighborsClassifier(1).fit(values[train], known)
+            results.append(("accuracy", name, neighbours.score(values[test], classes[test])))
+            if classes.nunique() == 2:
+                odds = (
+                    LogisticRegression(max_iter=500).fit(values[train], known).decision_function(values[test])
+                )
+                results.append(("AUC", name, roc_auc_score(classes[test], odds)))
+    return pd.DataFrame(results).groupby([0, 1], sort=False)[2].mean()
 
 
 def _read(path: Path) -> pd.DataFrame:
@@ -107,5 +110,8 @@ if __name__ == "__main__":
         "business": [(folder / name, target, share) for name, target, share in BUSINESS],
     }
     for suite in sys.argv[2:] or suites:
-        table = pd.DataFrame({f"{job[0].stem} {job[2]:.0%}": accuracies(*job) for job in suites[suite]})
-        print(table.assign(mean=table.mean(axis="columns")).T.round(4).to_string(), flush=True)
+        table = pd.DataFrame({f"{job[0].stem} {job[2]:.0%}": measure(*job) for job in suites[suite]})
+        print(
+            table.assign(mean=table.mean(axis="columns")).T.sort_index(axis="columns").round(4).to_string(),
+            flush=True,
+        )
