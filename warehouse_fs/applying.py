@@ -1,12 +1,16 @@
 """`apply`: saved bins or saved features, for a new table."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, TypeAlias, Unpack
 
+import pyarrow as pa
+
 from warehouse_fs import saved
 from warehouse_fs.columns import DATE_TYPES, Names, find_column, find_columns, split_names
+from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import Macros, for_pasting, macros
 from warehouse_fs.scoring import FrozenBins
@@ -53,6 +57,17 @@ def apply(
         if opened.engine.dialect == "duckdb":
             frame.attrs["notes"] = opened.notes
         return frame
+
+
+@contextmanager
+def applied_in_pieces(
+    file: Path, source: Path, table: str | None, options: Applying
+) -> Iterator[tuple[Iterator[pa.Table], list[str]]]:
+    """As `apply` on a file, for a result that need not fit in memory: its pieces, and the notes."""
+    select = saved_select(file, options)
+    with open_table(source, table, options) as opened:
+        assert isinstance(opened.engine, DuckDB)
+        yield opened.engine.stream(select(opened.engine.macros, opened.sql, opened.types)), opened.notes
 
 
 def saved_select(file: Path, options: Applying) -> Select:

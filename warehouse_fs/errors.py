@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -17,6 +18,11 @@ def not_found(what: str, name: str, known: Iterable[str]) -> InputError:
     if names:
         return InputError(f"{message} Choose from: {some(names.values())}.")
     return InputError(f"{message} Check the spelling.")
+
+
+def check_k(k: object) -> None:
+    if not isinstance(k, Integral) or k < 1:
+        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
 
 
 def some(names: Iterable[object], most: int = 12) -> str:

@@ -167,3 +167,19 @@ print(sorted({{"sklearn", "lightgbm", "scipy", "sqlglot", "pyspark"}} & set(sys.
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
         == "[]\n"
     )
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
+def test_apply_writes_every_row_and_keeps_large_ids(cli, fixtures, tmp_path, suffix):
+    duckdb.execute(f"""COPY (
+        SELECT nullif(1000000000000000001 + i, 1000000000000000002) AS id, 'monthly' AS contract, i % 5 AS support_calls, DATE '2026-01-01' AS signed_up
+        FROM range(120000) AS numbers (i)) TO '{tmp_path}/new.parquet'""")
+    output = tmp_path / f"out.{suffix}"
+    assert (
+        cli("apply", fixtures / "saved" / "bins-v1.json", tmp_path / "new.parquet", "-o", output).returncode
+        == 0
+    )
+    found = duckdb.execute(
+        f"SELECT count(*), min(id), count_if(support_calls::int = 3) FROM '{output}'"
+    ).fetchall()
+    assert found == [(120_000, 10**18 + 1, 72_000)]

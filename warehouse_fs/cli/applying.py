@@ -1,14 +1,14 @@
 """The command `apply`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.options import option
-from warehouse_fs.cli.running import check_output, show, show_sql, showing_progress, with_options
+from warehouse_fs.cli.running import check_output, show, show_sql, showing_progress, tell, with_options
 from warehouse_fs.output import files, terminal
 
 
@@ -30,13 +30,25 @@ def apply(
       warehouse-fs apply features.json --schema customers.ddl --dialect hive
     """
     format, output = given.pop("format"), given.pop("output")
+    given |= {"woe": woe, "keep": keep}
     if output:
         check_output(output, given | {"file": file})
-        if not dialect:
-            files.check_suffix(output)
-    with showing_progress():
-        result = wfs.apply(file, woe=woe, keep=keep, dialect=dialect and dialect.lower(), **given)
     if dialect:
-        show_sql(result, output)
+        show_sql(wfs.apply(file, dialect=dialect.lower(), **given), output)
+    elif output and given["source"] and not given["schema"]:
+        from warehouse_fs.applying import Applying, applied_in_pieces
+
+        files.check_suffix(output)
+        with (
+            showing_progress(),
+            applied_in_pieces(file, given["source"], given["table"], cast(Applying, given)) as (
+                pieces,
+                notes,
+            ),
+        ):
+            files.write_pieces(pieces, output)
+        tell(*notes, f"Wrote {output}")
     else:
-        show(result, format, output, terminal.preview)
+        with showing_progress():
+            frame = wfs.apply(file, **given)
+        show(frame, format, None, terminal.preview)

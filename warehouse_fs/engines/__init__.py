@@ -3,9 +3,16 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from warehouse_fs.render import Macros, macros
+
+
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    """Whole numbers with NULLs among them must not pass through doubles, which would change large IDs."""
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.int32(): pd.Int32Dtype()}
+    return table.to_pandas(types_mapper=nullable.get)
 
 
 class Engine(ABC):

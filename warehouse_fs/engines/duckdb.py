@@ -1,7 +1,8 @@
 """DuckDB, on a connection of our own or on the caller's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
-from warehouse_fs.engines import Engine
+from warehouse_fs.engines import Engine, to_frame
 from warehouse_fs.errors import InputError, not_found, some
 
 _SCAN_BYTES = 500_000_000
@@ -31,10 +32,6 @@ def plain_errors() -> Iterator[None]:
     except (duckdb.Error, pa.ArrowException) as error:
         cause = " ".join(re.split(r"\n\s*LINE \d+:", str(error))[0].split())
         raise InputError(f"DuckDB: {cause}") from error
-    except RuntimeError as error:
-        if "interrupted" in str(error):
-            raise KeyboardInterrupt from error
-        raise
 
 
 class DuckDB(Engine):
@@ -83,17 +80,32 @@ class DuckDB(Engine):
         self.__dict__.pop("_tables", None)
 
     def execute(self, statement: str) -> None:
-        with plain_errors():
-            self.connection.execute(statement)
+        self._interruptibly(lambda: self.connection.execute(statement))
 
     def fetch(self, select: str) -> pa.Table:
-        with plain_errors():
-            return self.connection.sql(select).to_arrow_table()
+        return self._interruptibly(lambda: self.connection.sql(select).to_arrow_table())
+
+    def _interruptibly(self, work: Callable[[], Any]) -> Any:
+        """DuckDB sees Ctrl-C only between its tasks, so it runs on another thread while this one listens."""
+        with ThreadPoolExecutor(1) as pool, plain_errors():
+            running = pool.submit(work)
+            try:
+                return running.result()
+            except KeyboardInterrupt:
+                while not running.done():
+                    self.connection.interrupt()
+                    wait([running], timeout=0.05)
+                raise
 
     def frame(self, select: str) -> pd.DataFrame:
-        # Whole numbers with NULLs among them must not pass through doubles, which would change large IDs.
-        nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.int32(): pd.Int32Dtype()}
-        return self.fetch(select).to_pandas(types_mapper=nullable.get)
+        return to_frame(self.fetch(select))
+
+    def stream(self, select: str) -> Iterator[pa.Table]:
+        """A large result in pieces, of which there is at least one."""
+        with plain_errors():
+            reader = self.connection.sql(select).to_arrow_reader(100_000)
+            yield reader.schema.empty_table()
+            yield from (pa.Table.from_batches([batch]) for batch in reader)
 
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
