@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from math import isfinite
-from numbers import Integral
 from typing import Unpack
 
 import pandas as pd
@@ -15,7 +14,7 @@ from warehouse_fs.constraint.encoding import check_width, encode
 from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
 from warehouse_fs.constraint.pairs import read_pairs
 from warehouse_fs.constraint.pulling import pull
-from warehouse_fs.errors import InputError, not_found, some
+from warehouse_fs.errors import InputError, check_k, not_found, some
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
 
 VARIANTS = ("conditional", "trace")
@@ -75,8 +74,7 @@ def select_constraint(
 def _check_settings(k: int, variant: str, lam: float | None, gamma: float) -> None:
     if variant not in VARIANTS:
         raise not_found("variant", str(variant), VARIANTS)
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    check_k(k)
     if lam is not None and not 0 <= lam <= 1:
         raise InputError(f"lambda must lie between 0 and 1, not {lam!r}.")
     if not (gamma > 0 and isfinite(gamma)):

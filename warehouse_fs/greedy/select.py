@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from numbers import Integral
 from typing import Any, Unpack
 
 import pandas as pd
 
 from warehouse_fs.columns import Choosing, Names, find_columns
-from warehouse_fs.errors import InputError, some
+from warehouse_fs.errors import check_k, some
 from warehouse_fs.greedy.candidates import asked_for, is_left_out, left_out_notes
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
@@ -59,8 +58,7 @@ def _select(
     rule: Rule, source: Source, table: str | None, target: str, k: int, options: Options
 ) -> pd.DataFrame:
     check_options(options, Options)
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+    check_k(k)
     with open_table(source, table, options, target=target) as opened:
         asked = asked_for(options.get("features"), opened.types)
         allowed = find_columns(options.get("allow"), opened.types)

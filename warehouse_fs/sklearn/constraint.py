@@ -2,18 +2,13 @@
 
 from typing import Any, Self
 
-import numpy as np
-from sklearn.base import BaseEstimator
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
-
 from warehouse_fs.constraint import select_constraint
 from warehouse_fs.errors import InputError
-from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+from warehouse_fs.sklearn.selector import TableSelector
+from warehouse_fs.sklearn.tables import as_frame, with_column
 
 
-class ConstraintSelector(SelectorMixin, BaseEstimator):
+class ConstraintSelector(TableSelector):
     """Keep k features, learnt from few labels. Mark unlabelled rows with NaN, None or -1 in `y`.
 
     The parameters are those of `select_constraint`. After `fit`, `result_` holds its result.
@@ -41,10 +36,3 @@ class ConstraintSelector(SelectorMixin, BaseEstimator):
         )
         self.support_ = features.columns.isin(self.result_["feature"])
         return self
-
-    def _get_support_mask(self) -> np.ndarray:
-        check_is_fitted(self)
-        return self.support_
-
-    def __sklearn_tags__(self) -> Tags:
-        return takes_tables(super().__sklearn_tags__())

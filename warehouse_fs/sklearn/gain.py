@@ -4,21 +4,17 @@ import warnings
 from numbers import Integral
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
-from warehouse_fs.errors import InputError, some
+from warehouse_fs.errors import check_k, some
 from warehouse_fs.render import macros
 from warehouse_fs.scoring import score
 from warehouse_fs.scoring.profile import UNUSABLE
-from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+from warehouse_fs.sklearn.selector import TableSelector
+from warehouse_fs.sklearn.tables import as_frame, with_column
 
 
-class GainSelector(SelectorMixin, BaseEstimator):
+class GainSelector(TableSelector):
     """Keep the first k features of `score`'s ranking, but never an identifier or a constant.
 
     A data frame may hold text, dates and missing values. After `fit`, `result_` holds the result of `score`,
@@ -31,8 +27,7 @@ class GainSelector(SelectorMixin, BaseEstimator):
         self.binning = binning
 
     def fit(self, X: Any, y: Any) -> Self:
-        if not isinstance(self.k, Integral) or self.k < 1:
-            raise InputError(f"k must be a whole number, 1 or more, not {self.k!r}.")
+        check_k(self.k)
         features = as_frame(self, X)
         frame, target = with_column(features, y)
         categorical = [target] if _is_label_encoded(frame[target]) else None
@@ -43,15 +38,8 @@ class GainSelector(SelectorMixin, BaseEstimator):
         if leaks := list(kept.index[kept["verdict"] == "suspicious"]):
             warnings.warn(f"{some(leaks)} may leak the target: see result_ for why.", stacklevel=2)
         self.scores_ = ranking.loc[features.columns, "held_out_gain"].to_numpy(float)
-        self.support_: np.ndarray = features.columns.isin(kept.index)
+        self.support_ = features.columns.isin(kept.index)
         return self
-
-    def _get_support_mask(self) -> np.ndarray:
-        check_is_fitted(self)
-        return self.support_
-
-    def __sklearn_tags__(self) -> Tags:
-        return takes_tables(super().__sklearn_tags__())
 
 
 def _is_label_encoded(y: pd.Series) -> bool:

@@ -6,19 +6,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy import sparse
-from sklearn.base import BaseEstimator
-from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import ClassifierTags, Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, log_layout, wide_layout
 from warehouse_fs.groups.options import Options, check_settings
 from warehouse_fs.groups.results import assess
-from warehouse_fs.sklearn.tables import as_frame, takes_tables, with_column
+from warehouse_fs.sklearn.selector import TableSelector
+from warehouse_fs.sklearn.tables import as_frame, with_column
 from warehouse_fs.sources import Table, open_beside, open_table
 
 
-class L1GbdtSelector(SelectorMixin, BaseEstimator):
+class L1GbdtSelector(TableSelector):
     """Keeps the columns that an L1 logistic regression or boosted trees have a use for. y has two classes.
 
     X may be sparse, and stays so. In a data frame, a flag `x` and its `x_freq` are kept or dropped together.
@@ -71,12 +70,8 @@ class L1GbdtSelector(SelectorMixin, BaseEstimator):
         )
         return self
 
-    def _get_support_mask(self) -> np.ndarray:
-        check_is_fitted(self)
-        return self.support_
-
     def __sklearn_tags__(self) -> Tags:
-        tags = takes_tables(super().__sklearn_tags__())
+        tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
