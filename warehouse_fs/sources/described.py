@@ -63,7 +63,8 @@ def _from_sample(
     with open_table(source, None if is_file else table, unfiltered, target=target) as opened:
         types, direct = opened.types, opened.sql if file_kind in ("parquet", "duckdb") else None
         if file_kind == "text":
-            # The real table will have been loaded without our tidying, so trust only the types that need none.
+            # The real table will have been loaded without our tidying, so trust only the types that
+            # need none.
             with suppress(InputError):
                 if list(plain := opened.engine.types(plain_csv(files))) == list(types):
                     types, direct = plain, plain_csv(files)

@@ -24,7 +24,8 @@ def as_arrow(frame: Any) -> pa.Table:
         table = pa.table(frame)
     else:
         raise InputError(
-            f"A {type(frame).__name__} cannot be read as a table. Pass a path, a DuckDB connection or relation, "
+            f"A {type(frame).__name__} cannot be read as a table. Pass a path, "
+            "a DuckDB connection or relation, "
             "a pandas, Polars or Arrow table, or a Spark DataFrame or session."
         )
     if not table.num_columns:

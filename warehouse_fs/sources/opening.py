@@ -23,7 +23,10 @@ from warehouse_fs.sources.table import Table
 def open_table(
     source: Source, table: str | None = None, reading: Reading | None = None, *, target: str | None = None
 ) -> Iterator[Table]:
-    """The rows that the user chose. `reading` may hold other options too. `target` helps to find a file's header."""
+    """The rows that the user chose.
+
+    `reading` may hold other options too. `target` helps to find a file's header.
+    """
     reading = reading or {}
     progress.report("Reading")
     with closing(_engine_for(source, reading)) as engine:
@@ -94,7 +97,8 @@ def _find(engine: Engine, source: Source, name: str | None, reading: Reading, ta
     label = Path(source).name if files else "the table"
     if not query:
         return Table(engine, sql, engine.types(sql), label, notes=notes)
-    # A file or a frame is called `source` in a query. It also answers to the table's name, or else the file's.
+    # A file or a frame is called `source` in a query. It also answers to the table's name, or else the
+    # file's.
     aliases = dict.fromkeys(["source", (name or label.split(".")[0]).lower()])
     steps = ", ".join(f"{engine.macros.quote(alias)} AS (SELECT * FROM {sql})" for alias in aliases)
     queried = _queried(

@@ -6,7 +6,9 @@ from typing import Any, TypeAlias, TypedDict
 from warehouse_fs.errors import not_found
 
 Source: TypeAlias = Any
-"""A path, glob or folder; a DuckDB connection or relation; a pandas, Polars or Arrow table; a Spark DataFrame or session."""
+"""A path, glob or folder; a DuckDB connection or relation; a pandas, Polars or Arrow table; a Spark
+DataFrame or session.
+"""
 
 
 class Reading(TypedDict, total=False):

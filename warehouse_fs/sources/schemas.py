@@ -58,12 +58,15 @@ def read_schema(
         parts = [part for part in parts if part != "spark_catalog" or dialect == "spark"]
         return ".".join(map(macros(dialect).quote, parts)), types
     raise InputError(
-        f"{path} holds no CREATE TABLE statement with typed columns. Save the output of SHOW CREATE TABLE in it."
+        f"{path} holds no CREATE TABLE statement with typed columns. "
+        "Save the output of SHOW CREATE TABLE in it."
     )
 
 
 def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
-    """Read from sqlglot's tokens, not its parse: Spark prints keywords as bare names, and table properties vary."""
+    """Read from sqlglot's tokens, not its parse: Spark prints keywords as bare names, and table
+    properties vary.
+    """
     from sqlglot import tokenize
 
     tokens = tokenize(text, read=dialect)
@@ -108,4 +111,7 @@ def _items(words: list[str], opening: int) -> Iterator[tuple[int, int]]:
 def plain_csv(files: list[Path]) -> str:
     """SQL that reads CSV files as DuckDB alone would, except that yes and no stay words."""
     paths = macros("duckdb").text_array([escape(str(file)) for file in files])
-    return f"read_csv({paths}, sample_size = -1, auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', 'TIMESTAMP', 'VARCHAR'])"
+    return (
+        f"read_csv({paths}, sample_size = -1, auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', "
+        "'TIMESTAMP', 'VARCHAR'])"
+    )
