@@ -31,7 +31,8 @@ def python(*arguments: object) -> Callable[[], object]:
 def peers(folder: Path, parquet: Path, database: Path) -> None:
     ours, theirs = score(parquet)().set_index("feature")["gain"], pd.Series(score_peers.tuned_polars(parquet))
     print(
-        f"Largest difference from Polars in the gain of a double or a string: {(ours - theirs).filter(regex='^[ds]').abs().max():.1e}"
+        "Largest difference from Polars in the gain of a double or a string: "
+        f"{(ours - theirs).filter(regex='^[ds]').abs().max():.1e}"
     )
     contenders = {
         "score, DuckDB file": score(database),
@@ -96,7 +97,8 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
     connection = duckdb.connect()
     connection.execute(f"""
         SET enable_progress_bar = false;
-        CREATE TABLE samples AS UNPIVOT (SELECT COLUMNS('^[is]')::text, y AS is_lost FROM '{parquet}' LIMIT 1000000)
+        CREATE TABLE samples AS UNPIVOT (SELECT COLUMNS('^[is]')::text, y AS is_lost FROM '{parquet}'
+        LIMIT 1000000)
         ON COLUMNS(* EXCLUDE is_lost) INTO NAME feature_name VALUE feature_value""")
     contenders = {
         "score": partial(wfs.score, connection, target="is_lost", long=True),

@@ -11,7 +11,9 @@ SIZES = [2, 5, 20, 100, 1000]
 
 
 def standard(rows: int, seed: int = 0) -> pa.Table:
-    """A binary target, 20 doubles (uniform, skewed, heavy-tailed and narrow; 3 % NULL), 15 integers and 15 strings."""
+    """A binary target, 20 doubles (uniform, skewed, heavy-tailed and narrow; 3 % NULL), 15 integers
+    and 15 strings.
+    """
     random = np.random.default_rng(seed)
     y = (random.random(rows) < 0.25).astype("int32")
     shapes = [

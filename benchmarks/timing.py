@@ -12,7 +12,10 @@ from typing import Any
 def race(
     title: str, contenders: dict[str, Callable[[], Any]], rounds: int = 3, patience: float = 10
 ) -> dict[str, float]:
-    """Print each contender's best seconds, and its ratio to the first. One slower than `patience` runs once."""
+    """Print each contender's best seconds, and its ratio to the first.
+
+    One slower than `patience` runs once.
+    """
     best = dict.fromkeys(contenders, float("inf"))
     for _ in range(rounds):
         for name, run in contenders.items():

@@ -54,7 +54,9 @@ def find_columns(names: Names, columns: Collection[str]) -> list[str]:
 
 
 def choose_features(columns: Collection[str], choosing: Choosing, roles: Iterable[str | None]) -> list[str]:
-    """The columns to assess, in the table's order: those chosen, less those excluded or with a role, such as the target."""
+    """The columns to assess, in the table's order: those chosen, less those excluded or with a
+    role, such as the target.
+    """
     asked = choosing.get("features")
     chosen = set(columns if asked is None else find_columns(asked, columns))
     chosen -= {*find_columns(choosing.get("exclude"), columns), *roles}
@@ -64,7 +66,8 @@ def choose_features(columns: Collection[str], choosing: Choosing, roles: Iterabl
         )
     if len(chosen) > MOST_COLUMNS:
         raise InputError(
-            f"{len(chosen):,} columns are more than the limit of {MOST_COLUMNS:,}. Choose some with --features."
+            f"{len(chosen):,} columns are more than the limit of {MOST_COLUMNS:,}. "
+            "Choose some with --features."
         )
     return [name for name in columns if name in chosen]
 

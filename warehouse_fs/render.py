@@ -78,7 +78,10 @@ def macros(dialect: str) -> Macros:
 
 
 def for_pasting(statement: str) -> str:
-    """Rendered SQL that is also safe as a dbt model. Values are escaped already, but a column's name cannot be."""
+    """Rendered SQL that is also safe as a dbt model.
+
+    Values are escaped already, but a column's name cannot be.
+    """
     if not re.search(r"{[{%#]", statement):
         return statement + "\n"
     if re.search(r"{%[-+]?\s*endraw", statement):

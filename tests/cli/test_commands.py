@@ -11,7 +11,8 @@ import pytest
 import warehouse_fs as wfs
 from tests.support import oracle
 
-COLUMNS = "feature kind verdict reason held_out_gain gain gain_ratio split_info target_entropy symmetric_uncertainty chi_squared iv bins rows missing"
+COLUMNS = """feature kind verdict reason held_out_gain gain gain_ratio split_info target_entropy
+symmetric_uncertainty chi_squared iv bins rows missing"""
 
 
 def test_the_table_fits_a_terminal_and_notes_go_apart(cli, fixtures):
@@ -55,7 +56,8 @@ def bad(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bad")
     with duckdb.connect(folder / "shop.duckdb") as connection:
         connection.execute("""
-            CREATE TABLE people AS SELECT i AS id, 'c' || i AS code, i % 2 AS churn, 1 AS same, i - 5 AS w, 'k' || i % 1500 AS town
+            CREATE TABLE people AS SELECT i AS id, 'c' || i AS code, i % 2 AS churn, 1 AS same,
+                i - 5 AS w, 'k' || i % 1500 AS town
             FROM range(6000) AS numbers (i);
             CREATE TABLE nobody AS FROM people LIMIT 0""")
     (folder / "broken.parquet").write_bytes(b"PAR1 and then nothing")
@@ -135,7 +137,8 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_nothing(bad, tmp_path, monk
 
 def test_a_table_larger_than_memory_still_scores(cli, tmp_path, monkeypatch):
     duckdb.execute(
-        f"COPY (SELECT md5(i::text) AS token, i % 7 AS x, i % 7 < 2 AS y FROM range(2500000) AS numbers (i)) TO '{tmp_path}/t.parquet'"
+        "COPY (SELECT md5(i::text) AS token, i % 7 AS x, "
+        f"i % 7 < 2 AS y FROM range(2500000) AS numbers (i)) TO '{tmp_path}/t.parquet'"
     )
     (tmp_path / "spill").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "spill"))
@@ -172,7 +175,8 @@ print(sorted({{"sklearn", "lightgbm", "scipy", "sqlglot", "pyspark"}} & set(sys.
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
 def test_apply_writes_every_row_and_keeps_large_ids(cli, fixtures, tmp_path, suffix):
     duckdb.execute(f"""COPY (
-        SELECT nullif(1000000000000000001 + i, 1000000000000000002) AS id, 'monthly' AS contract, i % 5 AS support_calls, DATE '2026-01-01' AS signed_up
+        SELECT nullif(1000000000000000001 + i, 1000000000000000002) AS id, 'monthly' AS contract,
+            i % 5 AS support_calls, DATE '2026-01-01' AS signed_up
         FROM range(120000) AS numbers (i)) TO '{tmp_path}/new.parquet'""")
     output = tmp_path / f"out.{suffix}"
     assert (

@@ -58,7 +58,8 @@ def test_spark_connect(on_spark, tmp_path):
     script = """
 import warehouse_fs as wfs
 from pyspark.sql import SparkSession
-spark = SparkSession.builder.remote("local[2]").config("spark.connect.grpc.binding.address", "127.0.0.1").config("spark.ui.enabled", "false").getOrCreate()
+options = {"spark.connect.grpc.binding.address": "127.0.0.1", "spark.ui.enabled": "false"}
+spark = SparkSession.builder.remote("local[2]").config(map=options).getOrCreate()
 frame = spark.read.parquet("t.parquet")
 assert "connect" in type(frame).__module__
 frame.createTempView("t")

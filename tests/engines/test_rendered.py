@@ -1,4 +1,7 @@
-"""One suite for the rendered statement, on each real engine. A statement costs seconds there, so each test packs in many cases."""
+"""One suite for the rendered statement, on each real engine.
+
+A statement costs seconds there, so each test packs in many cases.
+"""
 
 import datetime
 import decimal

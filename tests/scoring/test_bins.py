@@ -103,7 +103,8 @@ def test_integers_and_the_same_doubles_agree(rows):
 
 def test_zero_has_no_sign_and_nan_is_missing():
     relation = duckdb.sql(
-        "SELECT unnest([0.0, -0.0e0, 1, 'NaN', NULL, -1, -100]::double[]) AS x, unnest([0, 1, 0, 1, 0, 1, 0]) AS y"
+        "SELECT unnest([0.0, -0.0e0, 1, 'NaN', NULL, -1, -100]::double[]) AS x, unnest([0, 1, 0, 1, "
+        "0, 1, 0]) AS y"
     )
     bins = wfs.bins(relation, target="y")
     assert list(bins["rows"]) == [1, 1, 2, 1, 2]
@@ -156,15 +157,11 @@ def test_buckets_never_reorder_neighbouring_doubles(grid):
     edges = np.concatenate([np.arange(-1024, 1025) / 512, 2.0 ** np.arange(-1074, 900, 7)])
     values = pd.DataFrame(
         {"x1": np.unique(np.concatenate([edges + step * np.spacing(edges) for step in range(-3, 4)]))}
-    )  # noqa: F841
+    )
     bucket = macros("duckdb").bucket(
         {"known": {"grids": {1: grid}}}, {"alias": "x1", "type": "float", "index": 1}
     )
-    assert (
-        duckdb.sql(f'SELECT {bucket} AS bucket FROM "values" ORDER BY x1')
-        .df()["bucket"]
-        .is_monotonic_increasing
-    )
+    assert duckdb.from_df(values).project(bucket).df().iloc[:, 0].is_monotonic_increasing
 
 
 @pytest.mark.parametrize("asked", [2, 7, 10, 32])

@@ -178,10 +178,12 @@ def test_awkward_names_are_only_names():
 
 def test_every_sort_of_column_gets_its_kind():
     relation = duckdb.sql("""
-        SELECT i % 2 AS y, {'a': i} AS nested, [i] AS listed, 'x'::blob AS bytes, DATE '2020-01-01' + (i % 50)::int AS day,
-            TIMESTAMPTZ '2020-01-01' + INTERVAL (i % 40) HOUR AS moment, i % 3 = 0 AS flag, (i % 7 / 4)::decimal(6, 2) AS price,
-            (i % 30)::text AS digits, lpad((i % 30)::text, 5, '0') AS postcode, NULL AS nothing, 'one' AS same,
-            uuid() AS token, INTERVAL (i % 9) DAY AS wait, (i % 5)::hugeint AS vast, ['a', 'b'][i % 2 + 1]::enum('a', 'b') AS choice
+        SELECT i % 2 AS y, {'a': i} AS nested, [i] AS listed, 'x'::blob AS bytes,
+            DATE '2020-01-01' + (i % 50)::int AS day, INTERVAL (i % 9) DAY AS wait,
+            TIMESTAMPTZ '2020-01-01' + INTERVAL (i % 40) HOUR AS moment,
+            i % 3 = 0 AS flag, (i % 7 / 4)::decimal(6, 2) AS price, (i % 5)::hugeint AS vast,
+            (i % 30)::text AS digits, lpad((i % 30)::text, 5, '0') AS postcode,
+            NULL AS nothing, 'one' AS same, uuid() AS token, ['a', 'b'][i % 2 + 1]::enum('a', 'b') AS choice
         FROM range(300) AS numbers (i)""")
     scores = scored(relation)
     kinds = {kind: set(names) for kind, names in scores.groupby("kind").groups.items()}

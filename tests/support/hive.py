@@ -13,7 +13,8 @@ SECONDS_PER_STATEMENT = 900
 
 # Hive's compiler refers to these LLAP classes, which pyspark does not ship.
 STAND_INS = {
-    "LlapSigner": "package org.apache.hadoop.hive.llap.security; public interface LlapSigner { interface Signable {} }",
+    "LlapSigner": "package org.apache.hadoop.hive.llap.security;"
+    " public interface LlapSigner { interface Signable {} }",
     "LlapProxy": "package org.apache.hadoop.hive.llap.io.api;"
     " public class LlapProxy { public static boolean isDaemon() { return false; } }",
 }

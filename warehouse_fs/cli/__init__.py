@@ -17,7 +17,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # The reader has gone, as `head` does.
     except OSError as error:
         _stop(
-            f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, its permissions and the free space."
+            f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, "
+            "its permissions and the free space."
         )
     except KeyboardInterrupt:
         sys.exit(130)

@@ -28,7 +28,10 @@ class Engine(ABC):
 
     @abstractmethod
     def frame(self, select: str) -> Any:
-        """A SELECT that may be large, as the data frame that this engine's users expect. It outlives the engine."""
+        """A SELECT that may be large, as the data frame that this engine's users expect.
+
+        It outlives the engine.
+        """
 
     @abstractmethod
     def types(self, relation: str) -> dict[str, str]:

@@ -133,7 +133,10 @@ class DuckDB(Engine):
 
     @cached_property
     def _tables(self) -> list[dict[str, Any]]:
-        """Every table and view, under each name that a user may give it. Temporary ones come first, as in SQL."""
+        """Every table and view, under each name that a user may give it.
+
+        Temporary ones come first, as in SQL.
+        """
         tables = self.fetch("""
             SELECT [table_catalog, table_schema, table_name] AS parts, is_view,
                 table_name AS bare, table_schema || '.' || bare AS in_schema,
@@ -159,7 +162,10 @@ class DuckDB(Engine):
         return name
 
     def keep_streaming(self, select: str) -> str:
-        """As `keep`, for a scan that reads each block once. Left alone, DuckDB would cache all of a large file."""
+        """As `keep`, for a scan that reads each block once.
+
+        Left alone, DuckDB would cache all of a large file.
+        """
         if not (self._chooses_memory and self._reads_large_file):
             return self.keep(select)
         threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()

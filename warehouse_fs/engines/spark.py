@@ -67,7 +67,8 @@ class Spark(Engine):
         return name
 
     def _forget(self, name: str) -> None:
-        # Dropping a view also drops the cache of any equal plan, which may be the caller's. So empty it first.
+        # Dropping a view also drops the cache of any equal plan, which may be the caller's. So empty it
+        # first.
         self.session.range(0).selectExpr(f"id AS {name}").createOrReplaceTempView(name)
         self.session.catalog.dropTempView(name)
 

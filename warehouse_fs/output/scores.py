@@ -19,7 +19,8 @@ def score_view(scores: pd.DataFrame) -> RenderableType:
     parts: list[RenderableType] = []
     for (*values, rolled_up), rows in scores.groupby([*keys, "rolled_up"], sort=False, dropna=False):
         named = [
-            f"{key}: {'all' if f',{key},' in f',{rolled_up},' else 'NULL' if pd.isna(value) else repr(str(value))}"
+            f"{key}: "
+            f"{'all' if f',{key},' in f',{rolled_up},' else 'NULL' if pd.isna(value) else repr(str(value))}"
             for key, value in zip(keys, values, strict=True)
         ]
         parts += [_heading(f"{', '.join(named)} ({rows['rows'].max():,} rows)"), _ranking(rows), Text()]

@@ -44,7 +44,10 @@ def verdict(name: str) -> Text:
 
 
 def plain_view(frame: pd.DataFrame, right: Collection[str] = ()) -> Table:
-    """Every column. Numbers keep their width and line up on the right, as do the columns in `right`; text wraps."""
+    """Every column.
+
+    Numbers keep their width and line up on the right, as do the columns in `right`; text wraps.
+    """
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for name, values in frame.items():
         is_number = name in right or pd.api.types.is_numeric_dtype(values)

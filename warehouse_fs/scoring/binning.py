@@ -102,7 +102,10 @@ def _fine_counts(table: Table, job: Job, fine: str, numbers: list[str]) -> Itera
             for frame in frames
         )
     else:
-        select = f"SELECT feature, CAST(bin AS int) AS place, lowest, highest, class, weight, squares FROM {fine} WHERE highest IS NOT NULL"
+        select = (
+            "SELECT feature, CAST(bin AS int) AS place, lowest, highest, class, weight, "
+            f"squares FROM {fine} WHERE highest IS NOT NULL"
+        )
         frames = (frame for frame in [engine.fetch(select).to_pandas()])
     for frame in frames:
         for name, groups in frame[frame["feature"].isin(numbers)].groupby("feature"):

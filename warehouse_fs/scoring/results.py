@@ -20,7 +20,7 @@ from warehouse_fs.sources import Source, Table, check_options, open_table
 def score(
     source: Source, table: str | None = None, *, target: str, by: Names = None, **options: Unpack[Scoring]
 ) -> pd.DataFrame:
-    """One row per column, best first, with a verdict and its reason. With `by`, for each segment and subtotal.
+    """One row per column, best first, with a verdict and its reason; with `by`, in each segment too.
 
     `attrs["notes"]` says how the table was read, and `attrs["event"]` names the event class.
     """

@@ -34,9 +34,10 @@ def sql(
     result: str = "score",
     **options: Unpack[Rendering],
 ) -> str:
-    """A statement for DuckDB, Spark or Hive whose result is that of `score`, `bins` or `drift`, or the counts.
+    """A statement for DuckDB, Spark or Hive that gives the result of `score`, `bins` or `drift`.
 
-    The columns come from `schema`, a file with the table's CREATE TABLE statement, or from a sample in `source`.
+    The columns come from `schema`, a file with the table's CREATE TABLE statement, or from a sample in
+    `source`.
     A long table needs only its name.
     """
     check_options(options, Rendering)
@@ -46,7 +47,7 @@ def sql(
         raise InputError("Name the column to predict with --target.")
     rendering = macros(dialect)
     described = describe_table(source, table, schema, dialect, options, target)
-    types = described.types or _assumed_types(source or table, target, options)
+    types = described.types or _assumed_types(str(source or table), target, options)
     arguments = job_arguments(rendering, types, target, options, options.get("by"))
     if result == "drift" and len(arguments["by"]) != 1 or result == "bins" and arguments["by"]:
         raise InputError("drift takes one --by column, and bins takes none.")
@@ -66,7 +67,8 @@ def _assumed_types(name: str, target: str | None, options: Rendering) -> dict[st
     """A long table's columns can all be read as text, but for its weights."""
     if not (long := long_columns(options)):
         raise InputError(
-            f"There is no file named {name!r}. For a table of that name, give --schema FILE, or --long if it is long."
+            f"There is no file named {name!r}. For a table of that name, give --schema FILE, "
+            "or --long if it is long."
         )
     texts = [*long, *split_names(options.get("by")), target]
     numbers = [options.get("weight"), options.get("count")]

@@ -37,7 +37,8 @@ def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
     _refuse_unusable(name, total, labels, is_binned, job["target"]["kind"])
     if total["classes"] > macros.most_classes() and not is_binned:
         raise InputError(
-            f"The target {name!r} has {total['classes']:,} classes, and the limit is {macros.most_classes():,}. "
+            f"The target {name!r} has {total['classes']:,} classes, "
+            f"and the limit is {macros.most_classes():,}. "
             "Merge the rare ones with --query, or name it in --numeric if it holds amounts."
         )
     summary = f"{total['row_count']:,.0f} rows. Target {name!r}"
@@ -83,7 +84,8 @@ def _refuse_unusable(
     if is_key:
         raise InputError(
             f"The target {name!r} looks like an identifier: {count:,} distinct values in {rows:,.0f} rows. "
-            f"Choose the column that holds the outcome{'' if kind else ', or name it in --numeric if it holds amounts'}."
+            "Choose the column that holds the "
+            f"outcome{'' if kind else ', or name it in --numeric if it holds amounts'}."
         )
 
 
@@ -115,7 +117,8 @@ def check_segments(table: Table, job: dict[str, Any]) -> None:
         return
     if found["segments"] - bool(found["rows_in_none"]) < 2:
         raise InputError(
-            f"Drift needs two periods or more, and {names} has fewer. Choose another column or a shorter --period."
+            f"Drift needs two periods or more, and {names} has fewer. "
+            "Choose another column or a shorter --period."
         )
     table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
     if found["rows_in_none"]:

@@ -10,9 +10,11 @@ from sklearn.utils.validation import validate_data
 
 
 def as_frame(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> pd.DataFrame:
-    """X with its feature names, or x0, x1, ... A data frame keeps its types and NULLs; an array must be numbers.
+    """X with its feature names, or x0, x1 and so on.
 
-    With `reset`, as in `fit`, the estimator learns `n_features_in_` and `feature_names_in_`; else X is checked against them.
+    A data frame keeps its types and NULLs; an array must be numbers.
+    With `reset`, as in `fit`, the estimator learns `n_features_in_` and `feature_names_in_`; else X is
+    checked against them.
     """
     if hasattr(X, "to_pandas"):
         X = X.to_pandas()
