@@ -57,7 +57,7 @@ def fitting() -> None:
         "1,000 rows x 8 of seven values each, 2 targets": ((narrow[0] * 6).round(), narrow[1]),
     }.items():
         models = {
-            "LightGBM per target, its defaults": MultiOutputRegressor(LGBMRegressor(verbose=-1)),
+            "LightGBM per target, on one thread": MultiOutputRegressor(LGBMRegressor(n_jobs=1, verbose=-1)),
             "MultiTargetRegressor()": MultiTargetRegressor(),
         }
         race(f"Fitting: {title}", {name: partial(model.fit, X, y) for name, model in models.items()})
@@ -99,5 +99,5 @@ def scaling() -> None:
 
 if __name__ == "__main__":
     jobs = {job.__name__: job for job in (building, fitting, applying, scaling)}
-    for name in sys.argv[1:] or jobs:
+    for name in sys.argv[1:] or ["building", "fitting"]:
         jobs[name]()

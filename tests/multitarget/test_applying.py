@@ -6,7 +6,10 @@ import subprocess
 import sys
 from datetime import date
 from decimal import Decimal
+from importlib.util import find_spec
+from pathlib import Path
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -16,6 +19,7 @@ from hypothesis import strategies as st
 
 import warehouse_fs as wfs
 from benchmarks.multitarget_data import SPEND_TARGETS, spend
+from tests.conftest import need
 from warehouse_fs.sklearn import TargetSpecificFeatures
 
 HOSTILE = ["it's", 'a"b`c', "{{ 7 * 7 }}", "${x}", "a;--", "back\\slash", "\x1b[2J\n", "=1+1", "", "北京"]
@@ -195,3 +199,23 @@ def test_a_damaged_or_newer_file(version_1, tmp_path, old, new, message):
     (path := tmp_path / "features.json").write_text(version_1.read_text().replace(old, new))
     with pytest.raises(wfs.InputError, match=f"json (is|was) .*{message}"):
         wfs.apply(path, spend(5))
+
+
+def test_the_select_is_a_dbt_model(version_1, tmp_path):
+    need("dbt-duckdb", find_spec("dbt"))
+    (path := tmp_path / "features.json").write_text(version_1.read_text().replace("city", "{{ 7 * 7 }}"))
+    table = spend(20).replace({"city": "{{ 7 * 7 }}"})
+    with duckdb.connect(tmp_path / "shop.duckdb") as connection:
+        connection.from_df(table).create("customers")
+    (tmp_path / "models").mkdir()
+    files = {
+        "models/features.sql": wfs.apply(path, table="customers", dialect="duckdb"),
+        "dbt_project.yml": "{name: shop, profile: shop, flags: {send_anonymous_usage_stats: false}}",
+        "profiles.yml": "shop: {target: dev, outputs: {dev: {type: duckdb, path: shop.duckdb}}}",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    subprocess.run([Path(sys.executable).with_name("dbt"), "run", "--quiet"], cwd=tmp_path, check=True)
+    with duckdb.connect(tmp_path / "shop.duckdb") as connection:
+        travel = connection.table("features").df()["travel_tree_1"]
+    assert (travel == 90).tolist() == (table["region"] == "{{ 7 * 7 }}").tolist() != [False] * 20

@@ -59,6 +59,14 @@ def test_output_is_named_and_has_no_nulls():
     assert new.loc[0, inputs].tolist() == [40, 0, 0, 0, 0]
 
 
+def test_categories_are_levels_and_a_row_may_be_all_nulls(customers):
+    X = customers[0][["owner", "joined", "children"]].astype({"children": "category"})
+    model = TargetSpecificFeatures(**SMALL).set_output(transform="pandas").fit(X, customers[1])
+    [row] = model.transform(pd.DataFrame([dict.fromkeys(X)])).to_dict("records")
+    assert row["children=2"] == row["owner=true"] == 0
+    assert np.isfinite(list(row.values())).all()
+
+
 def test_polars_gives_what_pandas_gives(customers):
     model = TargetSpecificFeatures(**SMALL)
     np.testing.assert_array_equal(

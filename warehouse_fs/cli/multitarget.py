@@ -57,5 +57,4 @@ def construct(
     Example:
       warehouse-fs construct spend.csv --targets food,travel,home --cv 5 --save features.json
     """
-    chosen = {name: value for name, value in given.items() if value is not None}
-    return wfs.construct(targets=targets, cv=cv, cv_rows=cv_rows, save=save, **chosen)
+    return wfs.construct(targets=targets, cv=cv, cv_rows=cv_rows, save=save, **given)

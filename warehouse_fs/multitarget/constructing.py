@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
@@ -23,11 +23,11 @@ COLUMNS_NAMED = 5
 
 
 class Constructing(Reading, Choosing, total=False):
-    trees: int
+    trees: int | None
     tree_columns: int | None
     keep: float | None
     leaves: int | None
-    seed: int
+    seed: int | None
     sample: int | None
     cv_rows: int | None
 
@@ -48,7 +48,8 @@ def construct(
     docs/multi-target.md lists the options.
     """
     check_options(options, Constructing)
-    recipe = Recipe(**{name: options[name] for name in Recipe.__annotations__ if name in options})  # type: ignore[literal-required]
+    settings: dict[str, Any] = {name: options.get(name) for name in Recipe.__annotations__}
+    recipe = Recipe(**{name: value for name, value in settings.items() if value is not None})
     require_whole("cv", cv, 2, MOST_FOLDS)
     require_whole("sample", options.get("sample"), FEWEST_ROWS, MOST_ROWS)
     require_whole("cv_rows", options.get("cv_rows"), FEWEST_ROWS, MOST_ROWS)

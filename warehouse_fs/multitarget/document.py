@@ -9,12 +9,13 @@ import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
+from warehouse_fs.columns import DATE_TYPES
 from warehouse_fs.errors import InputError
-from warehouse_fs.multitarget.reading import TEMPORAL, Column, as_typed_in
+from warehouse_fs.multitarget.reading import Column, as_typed_in
 from warehouse_fs.multitarget.recipe import MOST_DEPTH
 from warehouse_fs.render import Macros
 
-TYPES = ("integer", "float", "text", "boolean", "duration", *TEMPORAL)
+TYPES = ("integer", "float", "text", "boolean", "duration", *DATE_TYPES)
 
 Node: TypeAlias = float | dict[str, Any]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from warehouse_fs import progress
-from warehouse_fs.multitarget.base_models import Standardiser, ridge
+from warehouse_fs.multitarget.base_models import Standardiser, on_one_blas_thread, ridge
 from warehouse_fs.multitarget.encoding import Input, Rows, encode, learn_inputs
 from warehouse_fs.multitarget.forest import Forest, at_most, grow_forest
 from warehouse_fs.multitarget.recipe import Recipe
@@ -72,6 +72,7 @@ def labelled(rows: Rows, target: pd.Series) -> tuple[Rows, np.ndarray]:
     return rows[target.notna().to_numpy()] if target.hasnans else rows, target.dropna().to_numpy()
 
 
+@on_one_blas_thread
 def tune(rows: Rows, target: np.ndarray, recipe: Recipe) -> Recipe:
     """Fill the recipe's open settings with those that give ridge the least error on held-out rows."""
     if recipe.leaves and recipe.keep:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import Choosing, choose_features, split_names
+from warehouse_fs.columns import DATE_TYPES, Choosing, choose_features, split_names
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
 from warehouse_fs.render import macros
@@ -18,7 +18,7 @@ FEWEST_ROWS = 10
 MOST_TARGETS = 100
 SAMPLE_ROWS = 100_000
 SAMPLE_CELLS = 20_000_000
-TEMPORAL = ("date", "timestamp", "local_timestamp")
+UNTYPED = ('"NULL"', "void")  # A column of nothing but NULLs, on DuckDB and on Spark.
 
 
 class Column(TypedDict):
@@ -53,7 +53,7 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     check_size(min(most, counts["labelled"]), width)
 
     progress.report("Pulling a sample")
-    columns = columns_of(inputs)
+    columns = _columns_of(inputs)
     population = engine.macros.training_rows(table.sql, columns | amounts, amounts)
     select = engine.macros.sample_rows(population, most / counts["labelled"], seed)
     pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
@@ -61,8 +61,12 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]))
 
 
-def columns_of(profiles: list[Profile]) -> dict[str, Column]:
-    return {column.name: Column(type=column.type, kind=column.kind) for column in profiles}
+def every_column(table: Table, categorical: list[str]) -> dict[str, Column]:
+    """How to read each column. Only text needs a look at its values, which may all be numbers."""
+    typed = [table.engine.macros.column(name, type, categorical) for name, type in table.types.items()]
+    columns = {column["name"]: Column(type=column["type"], kind=column["kind"]) for column in typed}
+    text = [column["name"] for column in typed if column["kind"] is None]
+    return columns | _columns_of(profile(table, {"features": text})) if text else columns
 
 
 def pull_all(table: Table, columns: dict[str, Column]) -> pd.DataFrame:
@@ -76,7 +80,8 @@ def as_typed_in(types: dict[str, str], columns: dict[str, Column]) -> dict[str, 
     retyped = {}
     for name, column in columns.items():
         family = macros("duckdb").type_family(types[name])
-        if family == "other" or (family in TEMPORAL) != (column["type"] in TEMPORAL):
+        fits = family != "other" and (family in DATE_TYPES) == (column["type"] in DATE_TYPES)
+        if not fits and types[name] not in UNTYPED:
             raise InputError(
                 f"The features read {name!r} as {column['type']}, but here it is {types[name]}. "
                 "Cast it, or leave it out of training."
@@ -109,6 +114,10 @@ def not_numbers(target: str) -> InputError:
         f"The target {target!r} does not hold numbers, and these features are for amounts. "
         "Leave it out, or turn it into numbers first."
     )
+
+
+def _columns_of(profiles: list[Profile]) -> dict[str, Column]:
+    return {column.name: Column(type=column.type, kind=column.kind) for column in profiles}
 
 
 def _check_rows(target: str, rows: int) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil
-from numbers import Integral
+from numbers import Integral, Real
 
 from warehouse_fs.errors import InputError
 
@@ -25,7 +25,7 @@ class Recipe:
         require_whole("trees", self.trees, 1, MOST_TREES)
         require_whole("seed", self.seed, 0, 2**32 - 1)
         require_whole("leaves", self.leaves, 2, MOST_LEAVES)
-        if self.keep is not None and not 0 < self.keep <= 100:
+        if self.keep is not None and not (isinstance(self.keep, Real) and 0 < float(self.keep) <= 100):
             raise InputError(f"keep is a percentage of leaves, above 0 and up to 100, not {self.keep!r}.")
 
     def columns_per_tree(self, columns: int) -> int:

@@ -10,7 +10,13 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold
 
-from warehouse_fs.multitarget.base_models import BaseModel, Standardiser, View, default_models
+from warehouse_fs.multitarget.base_models import (
+    BaseModel,
+    Standardiser,
+    View,
+    default_models,
+    on_one_blas_thread,
+)
 from warehouse_fs.multitarget.encoding import Rows
 from warehouse_fs.multitarget.features import Features, fit_features, labelled
 from warehouse_fs.multitarget.forest import Forest, grow_forest
@@ -96,6 +102,7 @@ def fit_stack(
     return Stack(features, blends, scale, corrections)
 
 
+@on_one_blas_thread
 def fit_blend(
     rows: Rows, column: pd.Series, forest: Forest, regressors: Sequence[BaseEstimator]
 ) -> tuple[Blend, np.ndarray]:

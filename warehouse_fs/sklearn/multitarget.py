@@ -6,17 +6,16 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, RegressorMixin, TransformerMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from warehouse_fs.errors import InputError
 from warehouse_fs.multitarget.encoding import Rows, encode
 from warehouse_fs.multitarget.export import save_features
 from warehouse_fs.multitarget.features import Features, fit_features, steps
-from warehouse_fs.multitarget.reading import checked_targets, columns_of, not_numbers, pull_all
+from warehouse_fs.multitarget.reading import checked_targets, every_column, not_numbers, pull_all
 from warehouse_fs.multitarget.recipe import Recipe
 from warehouse_fs.multitarget.stack import fit_stack
-from warehouse_fs.scoring import profile
 from warehouse_fs.sklearn.tables import as_frame, takes_tables
 from warehouse_fs.sources import open_table
 
@@ -33,7 +32,7 @@ class _OnTrees(BaseEstimator):
         tree_columns: int | None = None,
         keep: float | None = None,
         leaves: int | None = None,
-        random_state: int | None = 0,
+        random_state: Any = 0,
     ) -> None:
         self.trees = trees
         self.tree_columns = tree_columns
@@ -42,11 +41,14 @@ class _OnTrees(BaseEstimator):
         self.random_state = random_state
 
     def _training(self, X: Any, y: Any) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
-        recipe = Recipe(self.trees, self.tree_columns, self.keep, self.leaves, self.random_state or 0)
+        seed = self.random_state
+        if not isinstance(seed, int):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        recipe = Recipe(self.trees, self.tree_columns, self.keep, self.leaves, seed)
         frame = as_frame(self, X)
         targets = _as_targets(y, len(frame))
         with open_table(frame) as table:
-            self.columns_ = columns_of(profile(table, {}))
+            self.columns_ = every_column(table, categorical=list(frame.select_dtypes("category")))
             return pull_all(table, self.columns_), targets, recipe
 
     def _rows(self, X: Any) -> Rows:
@@ -117,7 +119,7 @@ class MultiTargetRegressor(RegressorMixin, _OnTrees):
         tree_columns: int | None = None,
         keep: float | None = None,
         leaves: int | None = None,
-        random_state: int | None = 0,
+        random_state: Any = 0,
     ) -> None:
         self.base_model = base_model
         super().__init__(
