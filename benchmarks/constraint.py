@@ -1,8 +1,8 @@
 """Speed and memory of the constraint score.
 
-python -m benchmarks.constraint [small] [large] [wide] [tenfold]
+python -m benchmarks.constraint [small] [large] [wide] [literal] [tenfold]
 
-The first three run by default; `tenfold` writes 3 GB of scratch files.
+The first three run by default. `literal` takes a minute or two, and `tenfold` writes 3 GB of scratch files.
 """
 
 import subprocess
@@ -62,10 +62,20 @@ def _small_contenders(frame: pd.DataFrame) -> dict[str, Any]:
         "ConstraintSelector": lambda: ConstraintSelector(10).fit(values, labels),
         "trace on arrays, without SQL": from_arrays,
         "pairwise, each f'Lf computed once": lambda: literal_trace(values, link_matrices(labels), 10),
+    }
+
+
+def literal(_: Path) -> None:
+    frame = loans(5_000, 50)
+    values, labels = frame.drop(columns="y").to_numpy(), frame["y"].fillna(-1).to_numpy(int)
+    contenders: dict[str, Any] = {
+        "select_constraint, trace": partial(select, frame, "trace"),
+        "select_constraint, conditional": partial(select, frame),
         "pairwise, f'Lf for each candidate set": lambda: literal_trace(
             values, link_matrices(labels), 10, reuse=False
         ),
     }
+    race("5,000 rows x 50, a fifth labelled, against the definition word for word", contenders)
 
 
 def large(folder: Path) -> None:
@@ -99,7 +109,7 @@ def tenfold(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (small, large, wide, tenfold)}
+    jobs = {job.__name__: job for job in (small, large, wide, literal, tenfold)}
     with TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or ["small", "large", "wide"]:
             jobs[name](Path(scratch))
