@@ -15,6 +15,7 @@ import pyarrow as pa
 
 import warehouse_fs as wfs
 from benchmarks import score_data, score_peers
+from benchmarks.dbt_model import dbt_model
 from benchmarks.timing import alone, race
 
 ROWS = 2_000_000
@@ -40,6 +41,12 @@ def peers(folder: Path, parquet: Path, database: Path) -> None:
         "tuned Polars, Parquet": partial(score_peers.tuned_polars, parquet),
     }
     race("2 million rows x 50, warm", contenders, rounds=9)
+    with duckdb.connect(database, read_only=True) as connection:
+        contenders = {
+            "score, open connection": score(connection),
+            "tuned Polars, Parquet": contenders["tuned Polars, Parquet"],
+        }
+        race("The same, with the blocks in DuckDB's cache", contenders, rounds=9)
     slow = [
         score_peers.cube_plan,
         score_peers.pandas_sklearn,
@@ -75,6 +82,9 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
         ),
     }
     race("The same table through each interface", contenders)
+    if find_spec("dbt"):
+        run = dbt_model(folder / "project", database)
+        print(f"  {'dbt model':<46}{min(run() for _ in range(3)):8.2f} s")
     contenders = {
         "import duckdb, pandas": python("-c", "import duckdb, pandas"),
         "command": python("-m", "warehouse_fs", "score", small, "--target", "churn"),
