@@ -35,7 +35,7 @@ def aucs(split: list[Any], kept: np.ndarray) -> np.ndarray:
     """Test AUC by LightGBM and by logistic regression, each with its own defaults."""
     train, test, train_y, test_y = split
     train, test = (sparse.csr_matrix(part[:, kept], dtype=float).log1p() for part in (train, test))
-    models: list[Any] = [LGBMClassifier(verbosity=-1), LogisticRegression(max_iter=1000)]
+    models: list[Any] = [LGBMClassifier(verbosity=-1, n_jobs=1), LogisticRegression(max_iter=1000)]
     return np.array(
         [roc_auc_score(test_y, model.fit(train, train_y).predict_proba(test)[:, 1]) for model in models]
     )
@@ -68,7 +68,7 @@ def public_sets(folder: Path) -> Iterator[tuple[str, sparse.csr_array, np.ndarra
     spam = pd.read_csv(folder / "spambase.csv")
     yield "spambase", sparse.csr_array(spam.drop(columns="class")), spam["class"].to_numpy()
     areas = pd.read_csv(folder / "msweb_visits.csv").value_counts().unstack(fill_value=0).sort_index()
-    for area in areas.sum().nlargest(3).index:
+    for area in areas.sum().nlargest(2).index:
         yield f"msweb {area}", sparse.csr_array(areas.drop(columns=area)), areas[area].to_numpy()
 
 
@@ -88,20 +88,20 @@ def compare(counts: sparse.csr_array, labels: np.ndarray, seed: int) -> Iterator
         yield {"choice": choice, "groups": kept.sum(), "trees": trees, "linear": linear}
 
 
+def public(folder: Path, seeds: range) -> Iterator[dict[str, Any]]:
+    for name, counts, labels in public_sets(folder):
+        for seed in seeds:
+            yield from ({"data": name} | row for row in compare(counts, labels, seed))
+
+
 def main(which: str, folder: str = ".") -> None:
-    if which == "generated":
-        table = pd.DataFrame(generated(range(100, 103))).groupby("data", sort=False).agg(["min", "max"])
-    else:
-        rows = pd.DataFrame(
-            {"data": name} | row
-            for name, counts, labels in public_sets(Path(folder))
-            for seed in range(100, 103)
-            for row in compare(counts, labels, seed)
+    seeds = range(100, 102)
+    for row in generated(seeds) if which == "generated" else public(Path(folder), seeds):
+        cells = (
+            f"{key} {value:.4f}" if isinstance(value, float) else f"{key} {value}"
+            for key, value in row.items()
         )
-        for judge in ("trees", "linear"):
-            rows[f"{judge} change"] = rows[judge] - rows[judge].where(rows["choice"] == "all").ffill()
-        table = rows.groupby(["data", "choice"], sort=False).agg(["mean", "min"])
-    print(table.round(4).to_string())
+        print(*cells, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -50,3 +50,8 @@ def test_in_a_grid_search(counts, clicks):
     search.fit(counts, clicks["clicked"])
     assert search.best_params_ == {"l1gbdtselector__a1": 0.3}
     assert search.best_estimator_[0].get_feature_names_out().tolist() == ["a", "b", "c"]
+
+
+def test_too_many_columns_are_refused():
+    with pytest.raises(ValueError, match="limit of 100,000"):
+        L1GbdtSelector().fit(sparse.eye_array(50, 100_001), np.arange(50) % 2)

@@ -15,13 +15,13 @@ def choose_bins(events: float) -> int:
 
 
 def choose_penalty(visits: Visits, everything: Forecast) -> float:
-    """A little under the pull that chance alone exerts on the median group's coefficient.
+    """Under half of the pull that chance alone exerts on the median group's coefficient.
 
     That is mild on purpose: faint groups get a weight, and the decoys then tell which weights mean anything.
     """
     reach = np.maximum(visits.bins.count_nonzero(axis=0), 1)
     errors = everything.weights * (everything.clicked - expit(everything.log_odds))
-    return float(0.7 * np.sqrt(np.median(reach) * np.mean(errors**2)))
+    return float(0.4 * np.sqrt(np.median(reach) * np.mean(errors**2)))
 
 
 def allowances(decoys: int) -> list[int]:

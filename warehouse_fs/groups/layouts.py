@@ -68,7 +68,7 @@ def wide_layout(table: Table, target: str, id: str | None, options: Options) -> 
         find_column(name, table.types) for name in (target, options.get("weight"), id) if name is not None
     ]
     features = choose_features(table.types, options, roles)
-    table = table.settled(table.types if table.is_computed else ())
+    table = table.settled(table.types)
     job = _plan(table, target, features, options)
     profiles = {column.name: column for column in profile(table, options, roles)}
     read = {
@@ -88,6 +88,14 @@ def wide_layout(table: Table, target: str, id: str | None, options: Options) -> 
         for number, name in enumerate(names)
     ]
     return Layout(table, job, names, columns=columns, left_out=left_out)
+
+
+def check_group_count(count: int) -> None:
+    if count > MOST_GROUPS:
+        raise InputError(
+            f"There are more groups than the limit of {MOST_GROUPS:,}. "
+            "Merge the rarest ones first: pages into sites, say."
+        )
 
 
 def _plan(table: Table, target: str, features: list[str], options: Options) -> Job:
@@ -156,19 +164,14 @@ def _rows_by_group(layout: Layout, options: Options) -> dict[str, int]:
     rows = {group["name"]: group["log_rows"] for group in groups}
     if nameless := rows.pop(None, 0):
         layout.table.notes.append(f"{nameless:,} log rows with no group were ignored.")
-    if len(rows) > MOST_GROUPS:
-        raise InputError(
-            f"The log has more groups than the limit of {MOST_GROUPS:,}. "
-            "Check --group, or merge the rarest groups (pages into sites, say) in a view."
-        )
+    check_group_count(len(rows))
     if invalid := sum(group["invalid_rows"] for group in groups):
         raise InputError(
             f"The log's count is negative, missing or not a finite number in {invalid:,} rows. "
             "Correct them, or leave out --frequency to count each row as one visit."
         )
-    chosen = set(find_columns(options.get("features"), rows) or rows) - set(
-        find_columns(options.get("exclude"), rows)
-    )
+    chosen = set(find_columns(options.get("features"), rows) or rows)
+    chosen -= set(find_columns(options.get("exclude"), rows))
     if not chosen:
         raise InputError("The log has no visits to assess. Check --events, --features and --exclude.")
     return {name: rows[name] for name in sorted(chosen)}

@@ -1,5 +1,7 @@
 """`L1GbdtSelector`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self, cast
 
 import numpy as np
@@ -9,12 +11,12 @@ from scipy import sparse
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import validate_data
 
-from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, log_layout, wide_layout
+from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, check_group_count, log_layout, wide_layout
 from warehouse_fs.groups.options import Options, check_settings
 from warehouse_fs.groups.results import assess
 from warehouse_fs.sklearn.selector import TableSelector
 from warehouse_fs.sklearn.tables import as_frame, with_column
-from warehouse_fs.sources import Table, open_beside, open_table
+from warehouse_fs.sources import open_beside, open_table
 
 
 class L1GbdtSelector(TableSelector):
@@ -44,46 +46,37 @@ class L1GbdtSelector(TableSelector):
     def fit(self, X: Any, y: Any) -> Self:
         options = cast(Options, self.get_params())
         check_settings(options)
-        if sparse.issparse(X):
-            X = validate_data(
-                self, X, accept_sparse="coo", ensure_all_finite="allow-nan", ensure_min_samples=2
-            )
-            frame, names = (
-                pd.DataFrame({"id": range(X.shape[0])}),
-                [f"x{index}" for index in range(X.shape[1])],
-            )
-        else:
-            frame = as_frame(self, X)
-            names = list(frame.columns)
-        frame, target = with_column(frame, y)
-        with open_table(frame) as users:
-            layout = (
-                _as_log(users, target, X, names)
-                if sparse.issparse(X)
-                else wide_layout(users, target, None, options)
-            )
+        with self._as_log(X, y) if sparse.issparse(X) else self._as_wide(X, y) as layout:
             # scikit-learn expects a fit on a handful of rows to succeed, even if it keeps nothing.
             self.groups_ = assess(layout, options, fewest_events=2)
         selected = dict(zip(self.groups_["group"], self.groups_["selected"], strict=True))
-        self.support_ = np.array(
-            [selected[name if name in selected else name.removesuffix(FREQUENCY_SUFFIX)] for name in names]
-        )
+        selected = {name + FREQUENCY_SUFFIX: kept for name, kept in selected.items()} | selected
+        self.support_ = np.array([selected[name] for name in self._names()])
         return self
+
+    def _names(self) -> list[str]:
+        return list(getattr(self, "feature_names_in_", [f"x{index}" for index in range(self.n_features_in_)]))
+
+    @contextmanager
+    def _as_wide(self, X: Any, y: Any) -> Iterator[Layout]:
+        frame, target = with_column(as_frame(self, X), y)
+        with open_table(frame) as users:
+            yield wide_layout(users, target, None, {})
+
+    @contextmanager
+    def _as_log(self, X: Any, y: Any) -> Iterator[Layout]:
+        """A sparse matrix is a log already: a row, a column and a value for each cell."""
+        X = validate_data(self, X, accept_sparse="coo", ensure_all_finite="allow-nan", ensure_min_samples=2)
+        check_group_count(X.shape[1])
+        frame, target = with_column(pd.DataFrame({"id": range(X.shape[0])}), y)
+        groups = pa.DictionaryArray.from_arrays(X.col, self._names())
+        cells = {"id": X.row, "group": groups, "frequency": X.data.astype(float)}
+        with open_table(frame) as users:
+            log = open_beside(users, pa.table(cells))
+            yield log_layout(users, target, log, {role: role for role in cells}, {}, self._names())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
-
-
-def _as_log(users: Table, target: str, X: sparse.coo_array, names: list[str]) -> Layout:
-    """A sparse matrix is a log already: a row, a column and a value for each cell."""
-    cells = {
-        "id": X.row,
-        "group": pa.DictionaryArray.from_arrays(X.col, names),
-        "frequency": X.data.astype(float),
-    }
-    return log_layout(
-        users, target, open_beside(users, pa.table(cells)), {role: role for role in cells}, {}, names
-    )
