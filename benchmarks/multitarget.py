@@ -90,7 +90,7 @@ def scaling() -> None:
         (100_000, 30, None),
         (1_000_000, 30, None),
         (1_000_000, 30, 1_000_000),
-        (10_000, 2_000, None),
+        (10_000, 300, None),
     ]:
         with TemporaryDirectory() as folder:
             pd.concat(related(rows, columns, 5), axis="columns").to_parquet(path := Path(folder, "t.parquet"))
