@@ -1,7 +1,6 @@
 """`select_l1_gbdt`: from a source to one row per group."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -112,7 +111,9 @@ def _rows(layout: Layout, totals: Totals, selection: Selection) -> pd.DataFrame:
 
 
 def _notes(summary: dict[str, Any], options: Options, rows: str) -> Iterator[str]:
-    tell = partial(str.format, rows=rows, **summary)
+    def tell(template: str) -> str:
+        return template.format(rows=rows, **summary)
+
     if summary["log_rows_unknown"]:
         yield tell("{log_rows_unknown:,} log rows of unknown or unlabelled users were ignored.")
     if summary["users_sampled"] < summary["users"]:
