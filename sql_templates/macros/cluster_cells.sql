@@ -23,16 +23,26 @@ wfs_values AS (
 {%- endif %}
 {%- endmacro %}
 
-{# A wide relation's cells. A sample's cells include the target's, as the NULL feature, and spell out whole numbers that doubles would merge. #}
+{# A wide relation's cells. A sample's cells include the target's, as the NULL feature, and hold whole numbers as text, since doubles would merge large IDs.
+   The exploded expressions are kept short: Java does not compile a generated method of over 8,000 bytes, and Spark then crawls. #}
 {% macro exploded_cells(job, relation, sampled=false) -%}
     {%- set with_target = sampled and job.bins_target -%}
+    {%- set no_level, no_number = 'CAST(NULL AS string)', 'CAST(NULL AS double)' -%}
+    {%- set levels, numbers = [], [] -%}
+    {%- for column in job.columns + ([{'alias': 'class', 'type': 'float', 'is_number': true}] if with_target else []) -%}
+        {%- do levels.append(warehouse_fs.cell_level(column, sampled)) -%}
+        {%- do numbers.append(warehouse_fs.as_double(column.alias, column.type) if levels[-1] == no_level else no_number) -%}
+    {%- endfor -%}
+    {%- set has_levels, has_numbers = levels | reject('eq', no_level) | list, numbers | reject('eq', no_number) | list -%}
     SELECT {{ 'CASE WHEN place < ' ~ job.columns | length ~ ' THEN place + 1 END' if with_target else 'place + 1' }} AS feature,
-        cell.level AS level, cell.number AS number, CAST(NULL AS double) AS lowest,
+        {{ ('cell.level' if has_numbers else 'cell') if has_levels else no_level }} AS level,
+        {{ warehouse_fs.as_number('cell.number' if has_levels else 'cell', 'float') if has_numbers else no_number }} AS number, {{ no_number }} AS lowest,
         {{ 'row_count, share' if sampled else warehouse_fs.leading(job.segment_keys) ~ 'class, ' ~ warehouse_fs.amounts(job) }}
     FROM {{ relation }}
     LATERAL VIEW posexplode(array(
-        {%- for column in job.columns + ([{'alias': 'class', 'type': 'float', 'is_number': true}] if with_target else []) %}
-        named_struct('level', {{ warehouse_fs.cell_level(column, sampled) }}, 'number', {{ warehouse_fs.cell_number(column) }}){{ ',' if not loop.last }}
+        {%- for level in levels %}
+        {%- set number = numbers[loop.index0] %}
+        {{ "named_struct('level', %s, 'number', %s)" % (level, number) if has_levels and has_numbers else number if has_numbers else level }}{{ ',' if not loop.last }}
         {%- endfor %}
     )) cells AS place, cell
 {%- endmacro %}
@@ -41,22 +51,16 @@ wfs_values AS (
 {% macro long_cells(job) -%}
     {%- set column = job.columns[0] -%}
     {%- set segments = warehouse_fs.leading(job.segment_keys) -%}
-    SELECT feature, {{ warehouse_fs.cell_level(column) }} AS level, {{ warehouse_fs.cell_number(column) }} AS number, CAST(NULL AS double) AS lowest,
+    SELECT feature, {{ warehouse_fs.cell_level(column) }} AS level,
+        {{ warehouse_fs.as_number(column.alias, column.type) if column.is_number else 'CAST(NULL AS double)' }} AS number, CAST(NULL AS double) AS lowest,
         {{ segments }}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}
     FROM wfs_source
     GROUP BY feature, {{ column.alias }}, {{ segments }}class
 {%- endmacro %}
 
 {% macro cell_level(column, sampled=false) %}
-    {%- if not column.is_number %}{{ return(warehouse_fs.as_level(column.alias, column.type)) }}{% endif -%}
-    {%- if sampled and column.type == 'integer' -%}
-        {{ return('CASE WHEN abs(CAST({0} AS double)) > 9e15 THEN CAST({0} AS string) END'.format(column.alias)) }}
-    {%- endif -%}
-    {{ return('CAST(NULL AS string)') }}
-{% endmacro %}
-
-{% macro cell_number(column) %}
-    {{ return(warehouse_fs.as_number(column.alias, column.type) if column.is_number else 'CAST(NULL AS double)') }}
+    {%- set is_spelt = not column.is_number or (sampled and column.type == 'integer') -%}
+    {{ return(warehouse_fs.as_level(column.alias, column.type) if is_spelt else 'CAST(NULL AS string)') }}
 {% endmacro %}
 
 {# Steps to `wfs_sampled_cells`: every row of a small table, or a seeded sample of a large one.

@@ -59,10 +59,11 @@ wfs_ruled AS (
     FROM wfs_cells c
     JOIN wfs_rules r ON c.feature = r.feature
 ),
+-- A level has place 0, and a missing value -1. Spark groups much faster by keys that are never NULL.
 wfs_placed AS (
     SELECT feature, {{ segments }}{{ warehouse_fs.amounts(job) }}, cuts, is_numeric, key_values, number, coalesce(lowest, number) AS lowest,
-        CASE WHEN number IS NULL THEN level END AS level,
-        CASE WHEN number IS NOT NULL THEN {{ warehouse_fs.bin_position('number', 'cuts', most) }} END AS place,
+        CASE WHEN number IS NULL AND level IS NOT NULL THEN level ELSE '' END AS level,
+        CASE WHEN number IS NOT NULL THEN {{ warehouse_fs.bin_position('number', 'cuts', most) }} WHEN level IS NOT NULL THEN 0 ELSE -1 END AS place,
         {{ warehouse_fs.binned_class(job) if job.bins_target and warehouse_fs.dialect() != 'duckdb' else 'class' }} AS class
     FROM wfs_ruled
 ),
@@ -71,12 +72,12 @@ wfs_totals AS (
         min(lowest) AS lowest, max(number) AS highest, max(key_values) AS key_values,
         max(CASE WHEN is_numeric THEN 1 ELSE 0 END) AS is_numeric,
         max(CASE WHEN place > 1 THEN {{ warehouse_fs.element('cuts', 'place - 1') }} END) AS lower_cut,
-        max({{ warehouse_fs.element('cuts', 'place') }}) AS upper_cut
+        max(CASE WHEN place > 0 THEN {{ warehouse_fs.element('cuts', 'place') }} END) AS upper_cut
     FROM wfs_placed
     GROUP BY feature, level, place, {{ segments }}class
     {%- if warehouse_fs.dialect() == 'duckdb' and job.cuts is none %}
     UNION ALL BY NAME
-    SELECT feature, level, class, {{ segments }}{{ warehouse_fs.amounts(job) }} FROM wfs_buckets SEMI JOIN wfs_worded USING (feature)
+    SELECT feature, level, -(level IS NULL)::int AS place, class, {{ segments }}{{ warehouse_fs.amounts(job) }} FROM wfs_buckets SEMI JOIN wfs_worded USING (feature)
     {%- endif %}
 ),
 -- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
@@ -93,7 +94,7 @@ wfs_counts AS (
             {%- if indexes %} WHEN feature IN ({{ indexes }}) THEN '{{ kind }}'{% endif %}
             {%- endfor %} WHEN is_numeric = 1 THEN 'numeric' ELSE 'categorical' END AS kind,
         {%- endif %}
-        coalesce(level, CAST(place AS string)) AS bin,
+        CASE WHEN place > 0 THEN CAST(place AS string) WHEN place = 0 THEN level END AS bin,
         lower_cut, CASE WHEN upper_cut < {{ warehouse_fs.number('inf') }} THEN upper_cut END AS upper_cut,
         {{ warehouse_fs.class_label(job) }} AS class, {{ segments }}
         CAST(row_count AS bigint) AS row_count,

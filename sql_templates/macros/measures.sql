@@ -26,10 +26,10 @@ wfs_patterns AS (
 wfs_margins AS (
     SELECT {{ keys }}, kind, class, row_count, weight, is_missing, bin_weight, bin_rows, bin_classes, copies, lowest, highest, key_values,
         squares / weight AS left_out,
-        sum(copies * weight) OVER (PARTITION BY {{ keys }}, class) AS class_weight,
         sum(copies * weight) OVER (PARTITION BY {{ keys }}) AS all_weight,
         sum(copies * row_count) OVER (PARTITION BY {{ keys }}) AS all_rows,
-        sum(copies * squares) OVER (PARTITION BY {{ keys }}) AS all_squares
+        sum(copies * squares) OVER (PARTITION BY {{ keys }}) AS all_squares,
+        sum(copies * weight) OVER (PARTITION BY {{ keys }}, class) AS class_weight
     FROM wfs_patterns
 ),
 wfs_shares AS (
