@@ -55,6 +55,8 @@ class DuckDB(Engine):
             engine = cls(cleanup.enter_context(duckdb.connect(config=config)))
             engine.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
             engine.execute("SET enable_external_file_cache = false; SET TimeZone = 'UTC'")
+            # These passes find nothing in a statement with a branch per column, and take long to look.
+            engine.execute("SET disabled_optimizers = 'common_subplan,projection_pullup,limit_pushdown'")
             engine.cleanup = cleanup.pop_all()
             engine._chooses_memory = memory_limit is None
         return engine
