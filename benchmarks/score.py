@@ -16,6 +16,7 @@ import pyarrow as pa
 import warehouse_fs as wfs
 from benchmarks import score_data, score_peers
 from benchmarks.dbt_model import dbt_model
+from benchmarks.score_polars import tuned_polars
 from benchmarks.timing import alone, race
 
 ROWS = 2_000_000
@@ -30,7 +31,7 @@ def python(*arguments: object) -> Callable[[], object]:
 
 
 def peers(folder: Path, parquet: Path, database: Path) -> None:
-    ours, theirs = score(parquet)().set_index("feature")["gain"], pd.Series(score_peers.tuned_polars(parquet))
+    ours, theirs = score(parquet)().set_index("feature")["gain"], pd.Series(tuned_polars(parquet))
     print(
         "Largest difference from Polars in the gain of a double or a string: "
         f"{(ours - theirs).filter(regex='^[ds]').abs().max():.1e}"
@@ -38,7 +39,7 @@ def peers(folder: Path, parquet: Path, database: Path) -> None:
     contenders = {
         "score, DuckDB file": score(database),
         "score, Parquet": score(parquet),
-        "tuned Polars, Parquet": partial(score_peers.tuned_polars, parquet),
+        "tuned Polars, Parquet": partial(tuned_polars, parquet),
     }
     race("2 million rows x 50, warm", contenders, rounds=9)
     with duckdb.connect(database, read_only=True) as connection:
@@ -73,7 +74,7 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
         "rendered SQL": rendered,
         "command": python("-m", "warehouse_fs", "score", database, "--target", "y"),
         "Polars as a process": python(
-            "-c", f"from benchmarks.score_peers import *; tuned_polars('{parquet}')"
+            "-c", f"from benchmarks.score_polars import *; tuned_polars('{parquet}')"
         ),
         "function, pandas DataFrame": score(frame),
         "function, CSV": score(csv),
@@ -96,7 +97,7 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
     awkward, _ = score_data.store(folder, "awkward", [score_data.awkward(ROWS)])
     race(
         "2 million rows x 24, with IDs, sorted times, zeros and sentinels",
-        {"score": score(awkward), "tuned Polars": partial(score_peers.tuned_polars, awkward)},
+        {"score": score(awkward), "tuned Polars": partial(tuned_polars, awkward)},
     )
     wide, _ = score_data.store(folder, "wide", [score_data.wide(10_000, 2_000)])
     race(

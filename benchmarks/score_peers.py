@@ -1,34 +1,12 @@
 """Other ways to get a gain per column, over ten quantile bins, from a Parquet file whose target is `y`."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pandas as pd
-import polars as pl
 
 CUBE_PLAN = Path(__file__).with_name("cube_plan.sql").read_text()
-
-
-def tuned_polars(path: Path) -> dict[str, float]:
-    """A lazy query for each column, in a thread pool, counting one of the two classes."""
-    table = pl.scan_parquet(path)
-    types = table.collect_schema()
-    is_event = pl.col("y") if types["y"].is_numeric() else pl.col("y") == "yes"
-
-    def gain(name: str) -> float:
-        key = pl.col(name)
-        if types[name] != pl.String:
-            key = key.to_physical().bin_quantiles(10, labels=False, right_closed=True)
-        counts = table.group_by(key).agg(pl.len(), is_event.sum()).collect()
-        cells = np.column_stack([counts["y"], counts["len"] - counts["y"]]) / counts["len"].sum()
-        expected = np.outer(cells.sum(axis=1), cells.sum(axis=0))
-        return float((cells[cells > 0] * np.log2(cells[cells > 0] / expected[cells > 0])).sum())
-
-    names = [name for name in types if name != "y"]
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        return dict(zip(names, pool.map(gain, names), strict=True))
 
 
 def cube_plan(path: Path) -> pd.DataFrame:

@@ -26,6 +26,10 @@ class Engine(ABC):
     def fetch(self, select: str) -> pa.Table:
         """The result of a SELECT."""
 
+    def fetch_small(self, select: str) -> pa.Table:
+        """As `fetch`, for a result so small that planning the query costs more than copying it."""
+        return self.fetch(select)
+
     @abstractmethod
     def frame(self, select: str) -> Any:
         """A SELECT that may be large, as the data frame that this engine's users expect.

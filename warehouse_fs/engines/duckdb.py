@@ -1,6 +1,7 @@
 """DuckDB, on a connection of our own or on the caller's."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
@@ -87,6 +88,11 @@ class DuckDB(Engine):
     def fetch(self, select: str) -> pa.Table:
         return self._interruptibly(lambda: self.connection.sql(select).to_arrow_table())
 
+    def fetch_small(self, select: str) -> pa.Table:
+        # A relation binds its query twice. A cursor binds it once, but copies the rows, and warns of that.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            return self._interruptibly(lambda: self.connection.execute(select).to_arrow_table())
+
     def _interruptibly(self, work: Callable[[], Any]) -> Any:
         """DuckDB sees Ctrl-C only between its tasks, so it runs on another thread while this one listens."""
         with ThreadPoolExecutor(1) as pool, plain_errors():
@@ -139,7 +145,7 @@ class DuckDB(Engine):
 
         Temporary ones come first, as in SQL.
         """
-        tables = self.fetch("""
+        tables = self.fetch_small("""
             SELECT [table_catalog, table_schema, table_name] AS parts, is_view,
                 table_name AS bare, table_schema || '.' || bare AS in_schema,
                 table_catalog || '.' || bare AS in_database, table_catalog || '.' || in_schema AS "full",

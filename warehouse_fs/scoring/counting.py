@@ -31,11 +31,11 @@ def _count_batch(engine: DuckDB, job: Job, is_small: bool, into: str | None) -> 
         known |= {"buckets": engine.keep(macros.duckdb_small_buckets_query(job)), "coarse": []}
     else:
         if has_numbers:
-            grids = engine.fetch(macros.duckdb_grids_query(job)).to_pylist()
+            grids = engine.fetch_small(macros.duckdb_grids_query(job)).to_pylist()
             known["grids"] = {grid["feature"]: grid for grid in grids}
         known["buckets"] = engine.keep_streaming(macros.duckdb_buckets_query(job))
     if has_numbers:
-        known |= engine.fetch(macros.duckdb_recounts_query(job)).to_pylist()[0]
+        known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
     counts = engine.keep(macros.counts_query(job), into)
     engine.drop(known["buckets"])
     return counts

@@ -103,7 +103,7 @@ def drift_of(table: Table, job: Job) -> pd.DataFrame:
 
 
 def _as_frame(table: Table, job: Job, select: str) -> pd.DataFrame:
-    result = table.engine.fetch(select)
+    result = table.engine.fetch_small(select)
     frame = result.to_pandas()
     for name in {segment["name"] for segment in job["segments"]} & set(frame):
         frame[name] = result[name].to_pandas(

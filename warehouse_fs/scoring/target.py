@@ -13,7 +13,7 @@ def check_target(table: Table, job: dict[str, Any]) -> dict[str, Any]:
     """Returns what was learnt, as arguments for the `job` macro."""
     progress.report("Checking the target")
     macros = table.engine.macros
-    rows = table.engine.fetch(macros.target_query(job)).to_pylist()
+    rows = table.engine.fetch_small(macros.target_query(job)).to_pylist()
     if not rows or not rows[0]["stored_rows"]:
         raise InputError(
             f"There are no rows to score in {table.name}. Check the source, and any filter on it."
@@ -102,11 +102,11 @@ def _event(table: Table, classes: list[dict[str, Any]], asked: Any) -> str:
             )
         return matches[0]
     query = table.engine.macros.event_query([(row["class"], row["weight"]) for row in classes], None)
-    return table.engine.fetch(query)["class"][0].as_py()
+    return table.engine.fetch_small(query)["class"][0].as_py()
 
 
 def check_segments(table: Table, job: dict[str, Any]) -> None:
-    found = table.engine.fetch(table.engine.macros.segments_query(job)).to_pylist()[0]
+    found = table.engine.fetch_small(table.engine.macros.segments_query(job)).to_pylist()[0]
     names = some(segment["name"] for segment in job["segments"])
     if found["segments"] > MOST_SEGMENTS:
         raise InputError(
