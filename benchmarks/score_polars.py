@@ -1,4 +1,4 @@
-"""The fastest peer of `score`. It has a file of its own, so that as a process it imports only what it needs."""
+"""The fastest peer of `score`, in a file of its own so that a process imports only what it needs."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path

@@ -117,8 +117,10 @@
         {{ return('epoch(' ~ value ~ ')') }}
     {%- elif type == 'date' -%}
         {{ return('(datediff(' ~ value ~ ", DATE '1970-01-01') * 86400D)") }}
-    {%- elif type == 'local_timestamp' -%}
-        {{ return('(timestampdiff(MICROSECOND, ' ~ "TIMESTAMP_NTZ '1970-01-01 00:00:00', " ~ value ~ ') / 1000000D)') }}
+    {%- elif warehouse_fs.dialect() == 'spark' -%}
+        {#- A sample or a saved file cannot say which of Spark's two timestamps the table has. -#}
+        {{ return(("CASE WHEN typeof({0}) = 'timestamp_ntz' THEN timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', {0}) / 1000000D"
+            ~ ' ELSE CAST(CAST({0} AS timestamp) AS double) END').format(value)) }}
     {%- endif -%}
     {{ return('CAST(' ~ value ~ ' AS double)') }}
 {% endmacro %}

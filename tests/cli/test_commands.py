@@ -43,7 +43,7 @@ def test_every_format_keeps_full_precision(cli, fixtures, tmp_path):
     assert list(expected) == COLUMNS.split()
     assert cli(*command, "-o", tmp_path / "s.parquet").stdout == ""
     for frame in [
-        pd.read_csv(io.StringIO(cli(*command, "--format", "csv").stdout)),
+        pd.read_csv(io.StringIO(cli(*command, "--format", "csv").stdout), converters={"gain": float}),
         pd.DataFrame(json.loads(cli(*command, "--format", "json").stdout)),
         pd.read_parquet(tmp_path / "s.parquet"),
     ]:
