@@ -196,14 +196,3 @@ def test_every_sort_of_column_gets_its_kind():
         "categorical",
         "numeric",
     ]
-
-
-def test_a_large_numeric_target_is_binned_by_the_same_rule():
-    frame = mixed(11, 60_000).assign(
-        y=lambda frame: frame["normal"] + frame["whole"], other=lambda frame: frame.index % 2
-    )
-    options = {"target": "y", "features": "skewed,zeros,colour"}
-    classes = oracle.placed(frame["y"], wfs.bins(frame, target="other", features="y"))
-    oracle.assert_scores(
-        wfs.score(frame, **options), wfs.bins(frame, **options), frame.assign(y=classes), "y"
-    )

@@ -7,7 +7,7 @@ import pandas as pd
 from warehouse_fs import progress
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
-from warehouse_fs.scoring.counting import class_cuts, count
+from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Job, Scoring, plan, revised
 from warehouse_fs.scoring.mdl import mdl_cuts
@@ -48,14 +48,23 @@ def plan_with_bins(
 
 def target_cuts(table: Table, job: Job) -> dict[str, list[float]]:
     """A target that needs bins needs its own cut points once the features' are frozen."""
-    return {job["target"]["name"]: class_cuts(table.engine, job)} if job["bins_target"] else {}
+    if not job["bins_target"]:
+        return {}
+    name = job["target"]["name"]
+    alone = revised(
+        table.engine.macros, job, target=None, features=[name], exclude=[], long=None, by=[], reference=False
+    )
+    cuts = table.engine.fetch(
+        f"SELECT upper_cut FROM {count(table.engine, alone)} WHERE upper_cut IS NOT NULL"
+    )
+    return {name: sorted(cuts["upper_cut"].to_pylist())}
 
 
 def _with_mdl_cuts(table: Table, job: Job) -> Job:
     engine, macros = table.engine, table.engine.macros
-    binned_target = target_cuts(table, job)
+    class_cuts = target_cuts(table, job)
     whole = revised(macros, job, by=[], reference=False)
-    fine = count(engine, revised(macros, whole, bins=FINE_BINS) if not binned_target else whole)
+    fine = count(engine, revised(macros, whole, bins=FINE_BINS) if not class_cuts else whole)
     kinds = engine.fetch(f"SELECT DISTINCT feature, kind, key_values FROM {fine}").to_pylist()
     numbers = [row["feature"] for row in kinds if row["kind"] in ("numeric", "temporal")]
     cuts: dict[str, list[float]] = {name: [] for name in numbers}
@@ -73,7 +82,7 @@ def _with_mdl_cuts(table: Table, job: Job) -> Job:
     return revised(
         macros,
         job,
-        cuts=cuts | binned_target,
+        cuts=cuts | class_cuts,
         supervised=True,
         known=job["known"] | {"keys": keys, "levelled": levelled},
     )

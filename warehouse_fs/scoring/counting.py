@@ -3,7 +3,7 @@
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
-from warehouse_fs.scoring.job import Job, revised
+from warehouse_fs.scoring.job import Job
 
 
 def count(engine: Engine, job: Job) -> str:
@@ -13,23 +13,12 @@ def count(engine: Engine, job: Job) -> str:
     if not isinstance(engine, DuckDB):
         return engine.keep(macros.counts_query(job))
     is_small = job["known"]["rows"] <= macros.exact_rows() and job["cuts"] is None and not job["long"]
-    if job["bins_target"] and job["known"]["rows"] > macros.exact_rows():
-        # Each column's scan bins the target again, which is much quicker with constant cuts.
-        job = job | {"target": job["target"] | {"cuts": class_cuts(engine, job)}, "bins_target": False}
     counts, batches = None, macros.column_batches(job, 256) if is_small else macros.column_batches(job)
     for done, batch in enumerate(batches):
         progress.report("Counting", done, len(batches))
         counts = _count_batch(engine, batch, is_small, counts)
     assert counts
     return counts
-
-
-def class_cuts(engine: Engine, job: Job) -> list[float]:
-    """The cut points of a job's numeric target."""
-    as_feature = {"target": None, "features": [job["target"]["name"]], "exclude": [], "long": None}
-    counts = count(engine, revised(engine.macros, job, **as_feature, by=[], reference=False))
-    cuts = engine.fetch_small(f"SELECT upper_cut FROM {counts} WHERE upper_cut IS NOT NULL")
-    return sorted(cuts["upper_cut"].to_pylist())
 
 
 def _count_batch(engine: DuckDB, job: Job, is_small: bool, into: str | None) -> str:
