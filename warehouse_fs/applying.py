@@ -46,10 +46,8 @@ def apply(
     if dialect is not None:
         described = describe_table(source, table, schema, dialect, options)
         where = options.get("where")
-        filtered = (
-            where and f"(SELECT * FROM {described.sql} WHERE {user_sql.condition(where, dialect)}) AS chosen"
-        )
-        return for_pasting(select(macros(dialect), filtered or described.sql, described.types))
+        relation = user_sql.filtered(described.sql, where, dialect) if where else described.sql
+        return for_pasting(select(macros(dialect), relation, described.types))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
     with open_table(source, table, options) as opened:

@@ -29,9 +29,7 @@ def plan_with_bins(
     frozen = FrozenBins.load(path) if path else None
     job = plan(table, target, options, by, **extra)
     if frozen:
-        changes = frozen.job_arguments(
-            job["arguments"], table.types, bool(options.get("features") or options.get("exclude"))
-        )
+        changes = frozen.job_arguments(job["arguments"], table.types, options)
         if (
             options.get("event") is None
             and frozen.event in (job["known"].get("classes") or ())

@@ -10,7 +10,7 @@ from typing import Any, Self
 import pandas as pd
 
 from warehouse_fs import saved
-from warehouse_fs.columns import find_column
+from warehouse_fs.columns import Choosing, find_column
 from warehouse_fs.errors import InputError
 
 OTHER = "(other)"
@@ -74,12 +74,13 @@ class FrozenBins:
             raise saved.damaged(path) from error
 
     def job_arguments(
-        self, arguments: dict[str, Any], types: dict[str, str], chose_features: bool
+        self, arguments: dict[str, Any], types: dict[str, str], choosing: Choosing
     ) -> dict[str, Any]:
         """The changes that make a job count under these bins. It keeps only the columns that were saved."""
         columns = {column.name: column for column in self.columns}
         changes: dict[str, Any] = {"supervised": self.supervised}
         if not arguments["long"]:
+            chose_features = choosing.get("features") or choosing.get("exclude")
             present = {name.casefold() for name in types}
             skipped = [name for name in columns if chose_features and name.casefold() not in present]
             columns = {

@@ -54,9 +54,7 @@ def sql(
     if result == "drift":
         arguments |= {"period": options.get("period", "month"), "reference": True}
     if path := options.get("use_bins"):
-        arguments |= FrozenBins.load(path).job_arguments(
-            arguments, types, bool(options.get("features") or options.get("exclude"))
-        )
+        arguments |= FrozenBins.load(path).job_arguments(arguments, types, options)
     if where := options.get("where"):
         arguments["where"] = user_sql.condition(where, dialect)
     job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)

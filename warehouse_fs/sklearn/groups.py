@@ -15,7 +15,7 @@ from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, check_group_co
 from warehouse_fs.groups.options import Options, check_settings
 from warehouse_fs.groups.results import assess
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, with_column
+from warehouse_fs.sklearn.tables import as_frame, feature_names, with_column
 from warehouse_fs.sources import open_beside, open_table
 
 
@@ -51,11 +51,8 @@ class L1GbdtSelector(TableSelector):
             self.groups_ = assess(layout, options, fewest_events=2)
         selected = dict(zip(self.groups_["group"], self.groups_["selected"], strict=True))
         selected = {name + FREQUENCY_SUFFIX: kept for name, kept in selected.items()} | selected
-        self.support_ = np.array([selected[name] for name in self._names()])
+        self.support_ = np.array([selected[name] for name in feature_names(self)])
         return self
-
-    def _names(self) -> list[str]:
-        return list(getattr(self, "feature_names_in_", [f"x{index}" for index in range(self.n_features_in_)]))
 
     @contextmanager
     def _as_wide(self, X: Any, y: Any) -> Iterator[Layout]:
@@ -69,11 +66,11 @@ class L1GbdtSelector(TableSelector):
         X = validate_data(self, X, accept_sparse="coo", ensure_all_finite="allow-nan", ensure_min_samples=2)
         check_group_count(X.shape[1])
         frame, target = with_column(pd.DataFrame({"id": range(X.shape[0])}), y)
-        groups = pa.DictionaryArray.from_arrays(X.col, self._names())
+        groups = pa.DictionaryArray.from_arrays(X.col, feature_names(self))
         cells = {"id": X.row, "group": groups, "frequency": X.data.astype(float)}
         with open_table(frame) as users:
             log = open_beside(users, pa.table(cells))
-            yield log_layout(users, target, log, {role: role for role in cells}, {}, self._names())
+            yield log_layout(users, target, log, {role: role for role in cells}, {}, feature_names(self))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

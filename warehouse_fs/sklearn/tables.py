@@ -23,8 +23,13 @@ def as_frame(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> pd.Data
             X, ensure_all_finite="allow-nan", ensure_min_samples=2 if reset else 1, estimator=estimator
         )
     validate_data(estimator, X, reset=reset, skip_check_array=True)
-    names = getattr(estimator, "feature_names_in_", [f"x{index}" for index in range(X.shape[1])])
-    return pd.DataFrame(X).set_axis(list(names), axis="columns").reset_index(drop=True)
+    return pd.DataFrame(X).set_axis(feature_names(estimator), axis="columns").reset_index(drop=True)
+
+
+def feature_names(estimator: BaseEstimator) -> list[str]:
+    """The names of the columns that the estimator was given in `fit`, or x0, x1 and so on."""
+    numbered = [f"x{index}" for index in range(estimator.n_features_in_)]
+    return list(getattr(estimator, "feature_names_in_", numbered))
 
 
 def with_column(frame: pd.DataFrame, values: Any, name: str = "y") -> tuple[pd.DataFrame, str]:

@@ -137,8 +137,7 @@ def _filtered(table: Table, where: str | None) -> Table:
     if not where:
         return table
     dialect = table.engine.dialect
-    # Spark would read "t WHERE (flag)" as an alias with a list of columns.
-    sql = f"(SELECT * FROM {table.sql} WHERE true AND ({user_sql.condition(where, dialect)})) AS chosen"
+    sql = user_sql.filtered(table.sql, where, dialect)
     table.engine.types(sql)  # A mistake in the condition shows here, before any work.
     changes = dialect == "duckdb" and not user_sql.is_plain(where, dialect)
     return replace(table, sql=sql, is_computed=table.is_computed or changes)

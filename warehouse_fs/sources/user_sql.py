@@ -29,6 +29,12 @@ def condition(text: str, dialect: str) -> str:
     return _without_semicolons(text, dialect)
 
 
+def filtered(relation: str, where: str, dialect: str) -> str:
+    """The rows of a relation that meet a user's condition, as they would follow FROM."""
+    # Spark would read "t WHERE (flag)" as an alias with a list of columns.
+    return f"(SELECT * FROM {relation} WHERE true AND ({condition(where, dialect)})) AS chosen"
+
+
 def is_plain(condition: str, dialect: str) -> bool:
     """Whether a condition is cheap, and sure to pick the same rows each time."""
     from sqlglot import exp
