@@ -11,7 +11,7 @@ from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.scoring import Scoring, plan_with_bins
-from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, plan_drift, scores_of
+from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, scores_of
 from warehouse_fs.sources import Source, open_table
 
 
@@ -43,7 +43,7 @@ def report(
         if drift is not None:
             if target is not None:
                 opened = opened.settled(opened.types)  # Both counts must see the same rows.
-            jobs["drift"] = plan_drift(opened, target, options, drift, period)
+            jobs["drift"] = plan_with_bins(opened, target, options, drift, period)
             result = drift_of(opened, jobs["drift"])
             page["drift"] = sections.drift(result)
         if target is not None:

@@ -77,7 +77,8 @@ wfs_totals AS (
     GROUP BY feature, level, place, {{ segments }}class
     {%- if warehouse_fs.dialect() == 'duckdb' and job.cuts is none %}
     UNION ALL BY NAME
-    SELECT feature, level, -(level IS NULL)::int AS place, class, {{ segments }}{{ warehouse_fs.amounts(job) }} FROM wfs_buckets SEMI JOIN wfs_worded USING (feature)
+    SELECT feature, level, -(level IS NULL)::int AS place, class, {{ segments }}{{ warehouse_fs.amounts(job) }}{{ ', copies' if warehouse_fs.is_condensed(job) }}
+    FROM wfs_buckets SEMI JOIN wfs_worded USING (feature)
     {%- endif %}
 ),
 -- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
@@ -101,6 +102,7 @@ wfs_counts AS (
         CAST({{ 'weight' if job.weight else 'row_count' }} AS double) AS weight,
         CAST({{ 'squares' if job.weight else 'row_count' }} AS double) AS squares,
         lowest, highest, CAST(key_values AS bigint) AS key_values
+        {%- if job.anonymous %}, {{ 'coalesce(copies, 1)' if warehouse_fs.is_condensed(job) else '1' }} AS copies{% endif %}
     FROM wfs_totals
 )
 {%- endmacro %}

@@ -58,11 +58,20 @@
 )
 {%- endmacro %}
 
-{# The position, from 1, of the bin that holds `value`. `cuts` is an array that ends with infinity. #}
+{# The position, from 1, of the bin that holds `value`, or NULL. `cuts` is an array that ends with infinity, and has at most `most` items.
+   The first `usual` positions are searched by halves, since a column seldom has more. #}
 {% macro bin_position(value, cuts, most) -%}
-    CASE
-    {%- for position in range(1, most + 1) %}{{ '\n           ' if position % 4 == 1 }} WHEN {{ value }} <= {{ warehouse_fs.element(cuts, position) }} THEN {{ position }}{% endfor %} END
+    {%- set usual = (most + 1) // 2 -%}
+    CASE WHEN {{ value }} > {{ warehouse_fs.element_or_null(cuts, usual) }} THEN {{ warehouse_fs.search_cuts(value, cuts, usual + 1, most) }}
+            WHEN {{ value }} IS NOT NULL THEN {{ warehouse_fs.search_cuts(value, cuts, 1, usual) }} END
 {%- endmacro %}
+
+{% macro search_cuts(value, cuts, first, last) %}
+    {%- if first >= last %}{{ return(first | string) }}{% endif -%}
+    {%- set middle = (first + last) // 2 -%}
+    {{ return('CASE WHEN ' ~ value ~ ' > ' ~ warehouse_fs.element_or_null(cuts, middle) ~ ' THEN ' ~ warehouse_fs.search_cuts(value, cuts, middle + 1, last)
+        ~ ' ELSE ' ~ warehouse_fs.search_cuts(value, cuts, first, middle) ~ ' END') }}
+{% endmacro %}
 
 {# The same for a list of cut points (numbers, or SQL), as a balanced tree of comparisons. Bins are numbered unless given `labels` (SQL). #}
 {% macro frozen_position(value, cuts, labels=none) %}
@@ -72,6 +81,12 @@
     {{ return('CASE WHEN ' ~ value ~ ' <= ' ~ (cuts[middle] if cuts[middle] is string else warehouse_fs.number(cuts[middle]))
         ~ ' THEN ' ~ warehouse_fs.frozen_position(value, cuts[:middle], labels[:middle + 1])
         ~ ' ELSE ' ~ warehouse_fs.frozen_position(value, cuts[middle + 1:], labels[middle + 1:]) ~ ' END') }}
+{% endmacro %}
+
+{# The same for a column's value, which has no bin if it is missing. #}
+{% macro frozen_bin(value, type, cuts, labels=none) %}
+    {%- set double = warehouse_fs.as_double(value, type) -%}
+    {{ return('CASE WHEN ' ~ double ~ ' <> ' ~ warehouse_fs.number('nan') ~ ' THEN ' ~ warehouse_fs.frozen_position(double, cuts | sort, labels) ~ ' END') }}
 {% endmacro %}
 
 {# Whole numbers that count rows off, as a key does and an amount does not. #}

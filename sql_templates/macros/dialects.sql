@@ -72,6 +72,12 @@
     {{ return(items ~ '[' ~ (position - 1 if position is number else position ~ ' - 1') ~ ']') }}
 {% endmacro %}
 
+{# The same at a fixed position, which may be past the end. Spark's brackets would then raise an error. #}
+{% macro element_or_null(items, position) %}
+    {%- set element = warehouse_fs.element(items, position) -%}
+    {{ return(warehouse_fs.spell(element, 'get(%s, %d)' % (items, position - 1), element)) }}
+{% endmacro %}
+
 {# An aggregate: the values that are not NULL, as a sorted array. #}
 {% macro sorted_array(value) %}
     {{ return(warehouse_fs.spell('list_sort(list({0}) FILTER ({0} IS NOT NULL))', 'sort_array(collect_list({0}))').format(value)) }}

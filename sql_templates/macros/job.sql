@@ -6,16 +6,18 @@
    long      for a long table, [name column, value column]
    exclude   for a long table, patterns for the names to leave out
    cuts      frozen bins: {feature: [cut points]}; other features are then counted by level, as is a target without cuts
+   target_cuts  a numeric target's cut points, if they are known while the features' are not
    levels    with frozen bins, {feature: [known levels]}; unseen ones are counted as (other)
    period    day, week or month: how dates in `by` are grouped
    reference true for drift: numbers are cut on the first value of `by` alone, and rows without a target count too
    supervised true if the cuts were chosen with the target's help
+   anonymous true if small levels need no names; a count then stands for `copies` levels that are alike
    is_computed true if the relation is costly to scan, as a view may be; DuckDB then reads it once
    known     what the caller has already learnt about the table, which saves work and changes no result:
              rows (how many are counted), all_labelled, classes (the target's values), keys (see fitted_rules), and more in duckdb_cells.sql #}
 {% macro job(relation, types, target=none, features=none, exclude=[], categorical=[], numeric=[], where=none, weight=none,
-             count=none, bins=10, event=none, long=none, by=[], period=none, reference=false, cuts=none, levels={},
-             supervised=false, is_computed=false, known={}) %}
+             count=none, bins=10, event=none, long=none, by=[], period=none, reference=false, cuts=none, target_cuts=none,
+             levels={}, supervised=false, anonymous=false, is_computed=false, known={}) %}
     {%- if bins is not integer or not 2 <= bins <= 256 -%}
         {{ exceptions.raise_compiler_error('The number of bins must be a whole number from 2 to 256, not ' ~ bins ~ '.') }}
     {%- endif -%}
@@ -41,14 +43,14 @@
         {%- do segments.append(dict(warehouse_fs.column(name, types[name]), alias='segment' ~ loop.index)) -%}
     {%- endfor -%}
 
-    {%- set target = target and dict(warehouse_fs.column(target, types[target], categorical, numeric), cuts=(cuts or {}).get(target)) -%}
+    {%- set target = target and dict(warehouse_fs.column(target, types[target], categorical, numeric), cuts=(cuts or {}).get(target, target_cuts)) -%}
     {{ return({
         'relation': relation, 'where': where, 'columns': columns, 'target': target, 'weight': weight, 'count': count,
         'bins': bins, 'event': event, 'long': long, 'features': features, 'exclude': exclude,
         'categorical': categorical, 'numeric': numeric, 'cuts': cuts, 'levels': levels, 'known': known,
         'segments': segments, 'period': period, 'reference': reference, 'supervised': supervised, 'is_computed': is_computed,
-        'segment_keys': segments | map(attribute='alias') | list,
-        'bins_target': target and target.kind in ['numeric', 'temporal'] and cuts is none and not known.get('classes'),
+        'anonymous': anonymous, 'segment_keys': segments | map(attribute='alias') | list,
+        'bins_target': target and target.kind in ['numeric', 'temporal'] and cuts is none and target_cuts is none and not known.get('classes'),
     }) }}
 {% endmacro %}
 
@@ -98,8 +100,7 @@
     {%- if not target %}{{ return("'all'") }}{% endif -%}
     {%- set value = warehouse_fs.quote(target.name) -%}
     {%- if target.cuts is not none -%}
-        {%- set number = warehouse_fs.as_number(value, target.type) -%}
-        {{ return('CASE WHEN ' ~ number ~ ' IS NOT NULL THEN ' ~ warehouse_fs.frozen_position(number, target.cuts | sort) ~ ' END') }}
+        {{ return(warehouse_fs.frozen_bin(value, target.type, target.cuts)) }}
     {%- elif target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
         {{ return(warehouse_fs.as_number(value, target.type)) }}
     {%- endif -%}

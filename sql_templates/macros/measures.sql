@@ -1,14 +1,14 @@
 {# Counts to measures: each formula of docs/methods.md, once. No step reads its input twice, since Spark and Hive
    would then scan the table twice. #}
 
-{# Steps from `counts` to `wfs_measures`, which has one row per value of `keys`. #}
-{% macro measure_steps(counts, keys, event=none) -%}
+{# Steps from `counts` to `wfs_measures`, which has one row per value of `keys`. Each count stands for `copies` bins. #}
+{% macro measure_steps(counts, keys, event=none, copies='1') -%}
 {%- set keys = keys | join(', ') -%}
 {%- set smoothings = [1, 4, 16, 64, 256] -%}
 {%- set total = warehouse_fs.total -%}
 -- Each cell beside the totals of its bin.
 wfs_in_bins AS (
-    SELECT {{ keys }}, kind, class, row_count, weight, squares, lowest, highest, key_values,
+    SELECT {{ keys }}, kind, class, row_count, weight, squares, lowest, highest, key_values, {{ copies }} AS copies,
         CASE WHEN bin IS NULL THEN 1 ELSE 0 END AS is_missing,
         sum(weight) OVER (PARTITION BY {{ keys }}, bin) AS bin_weight,
         sum(row_count) OVER (PARTITION BY {{ keys }}, bin) AS bin_rows,
@@ -18,7 +18,7 @@ wfs_in_bins AS (
 -- Cells with equal counts score alike, so a column of a billion IDs shrinks to a few rows here.
 wfs_patterns AS (
     SELECT {{ keys }}, kind, class, row_count, weight, squares, is_missing, bin_weight, bin_rows, bin_classes,
-        count(*) AS copies, min(lowest) AS lowest, max(highest) AS highest, max(key_values) AS key_values
+        CAST(sum(copies) AS bigint) AS copies, min(lowest) AS lowest, max(highest) AS highest, max(key_values) AS key_values
     FROM wfs_in_bins
     GROUP BY {{ keys }}, kind, class, row_count, weight, squares, is_missing, bin_weight, bin_rows, bin_classes
 ),

@@ -11,7 +11,8 @@ WITH
 {%- set keys = keys + ['rolled_up'] %}
 {{ warehouse_fs.subtotal_step(job, counts or 'wfs_counts') }},
 {%- endif %}
-{{ warehouse_fs.measure_steps('wfs_subtotals' if job.segments else counts or 'wfs_counts', keys, job.event) }},
+{{ warehouse_fs.measure_steps('wfs_subtotals' if job.segments else counts or 'wfs_counts', keys, job.event,
+    'copies' if job.anonymous and not job.segments else '1') }},
 {{ warehouse_fs.verdict_steps(job.supervised) }}
 SELECT
     {%- for segment in job.segments %}

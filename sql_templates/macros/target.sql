@@ -39,6 +39,12 @@ ORDER BY is_total DESC, row_count DESC, class
 LIMIT {{ warehouse_fs.most_classes() + 1 }}
 {%- endmacro %}
 
+{# Whether the first rows already show a numeric target to need bins. #}
+{% macro many_values_query(job) -%}
+SELECT count(DISTINCT class) > {{ warehouse_fs.most_numeric_classes() }}
+FROM (SELECT class FROM ({{ warehouse_fs.source_rows(dict(job, columns=[]), every_row=true) }}) WHERE class IS NOT NULL AND weight > 0 LIMIT 4096)
+{%- endmacro %}
+
 {# The event among two classes, given as (label, weight). #}
 {% macro event_query(classes, event) -%}
 {%- set rows = [] -%}

@@ -149,6 +149,7 @@ def test_any_small_column_keeps_the_rules(runs, asked):
     "grid",
     [
         {"shift": 0, "factor": 2**46 + 1},
+        {"shift": 0, "factor": 2**47 + 1},
         {"shift": -0.3, "factor": 2**46 + 1},
         {"shift": 1.5 * 2**44, "factor": 1},
     ],
@@ -158,7 +159,7 @@ def test_buckets_never_reorder_neighbouring_doubles(grid):
     values = pd.DataFrame(
         {"x1": np.unique(np.concatenate([edges + step * np.spacing(edges) for step in range(-3, 4)]))}
     )
-    bucket = macros("duckdb").bucket(
+    bucket = macros("duckdb").known_bucket(
         {"known": {"grids": {1: grid}}}, {"alias": "x1", "type": "float", "index": 1}
     )
     assert duckdb.from_df(values).project(bucket).df().iloc[:, 0].is_monotonic_increasing

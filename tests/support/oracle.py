@@ -19,7 +19,8 @@ MEASURES = [
 
 
 def entropy(weights):
-    return -sum(w / sum(weights) * math.log2(w / sum(weights)) for w in weights if w)
+    total = sum(weights)
+    return -sum(w / total * math.log2(w / total) for w in weights if w)
 
 
 def measures(bins, classes, weights=None):
@@ -31,7 +32,7 @@ def measures(bins, classes, weights=None):
     vs, ys = list({v for v, _ in cells}), list({y for _, y in cells})
     n = {(v, y): sum(cells.get((v, y), ())) for v in vs for y in ys}
     n_v, n_y = {v: sum(n[v, y] for y in ys) for v in vs}, {y: sum(n[v, y] for v in vs) for y in ys}
-    total = weights.sum()
+    total, mean = weights.sum(), weights.mean()
 
     h_x, h_y = entropy(list(n_v.values())), entropy(list(n_y.values()))
     gain = h_y - sum(n_v[v] / total * entropy([n[v, y] for y in ys]) for v in vs)
@@ -45,7 +46,7 @@ def measures(bins, classes, weights=None):
 
     iv = math.nan
     if len(ys) == 2:
-        shares = [[(n[v, y] or 0.5 * weights.mean()) / n_y[y] for y in ys] for v in vs]
+        shares = [[(n[v, y] or 0.5 * mean) / n_y[y] for y in ys] for v in vs]
         iv = sum((e - m) * math.log(e / m) for e, m in shares)
     return {
         "held_out_gain": max(0, *(held_out(a * (weights**2).sum() / total) for a in (1, 4, 16, 64, 256))),

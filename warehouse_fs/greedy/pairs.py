@@ -8,7 +8,7 @@ import pandas as pd
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
-from warehouse_fs.scoring import FrozenBins, Job, bins_of, target_cuts
+from warehouse_fs.scoring import FrozenBins, Job, bins_of
 from warehouse_fs.sources import Table
 
 COLUMNS_AT_ONCE = 64
@@ -43,8 +43,6 @@ class Pairs:
             for column in job["columns"]
             if (name := column["name"]) in scores.index
         }
-        for cuts in target_cuts(table, job).values():
-            job = job | {"target": job["target"] | {"cuts": cuts}}
         codes = engine.keep(engine.macros.codes_query(job, list(columns.values())))
         return cls(engine, job, columns, codes, by_class)
 

@@ -1,9 +1,10 @@
 """Scores, bins and drift, all from one relation of counts."""
 
-from warehouse_fs.scoring.binning import plan_with_bins, target_cuts
+from warehouse_fs.scoring.arguments import Scoring
 from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
-from warehouse_fs.scoring.job import Job, Scoring, plan
+from warehouse_fs.scoring.job import Job
+from warehouse_fs.scoring.planning import plan, plan_with_bins
 from warehouse_fs.scoring.profile import Profile, profile
 from warehouse_fs.scoring.results import bins, bins_of, drift, score, scores_of
 from warehouse_fs.scoring.statement import sql
@@ -23,5 +24,4 @@ __all__ = [
     "score",
     "scores_of",
     "sql",
-    "target_cuts",
 ]

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from warehouse_fs.columns import Choosing, choose_features
-from warehouse_fs.scoring.counting import count
-from warehouse_fs.scoring.job import plan
-from warehouse_fs.scoring.results import scores_of
+from warehouse_fs.scoring.planning import plan
+from warehouse_fs.scoring.results import scores_alone
 from warehouse_fs.sources import Table
 
 UNUSABLE = ("unsupported", "constant", "identifier")
@@ -30,7 +29,7 @@ def profile(table: Table, choosing: Choosing, roles: Iterable[str | None] = ()) 
     features = choose_features(table.types, choosing, roles)
     overrides = {"categorical": choosing.get("categorical"), "numeric": choosing.get("numeric")}
     job = plan(table, None, {"features": features, **overrides})  # type: ignore[typeddict-item]
-    scores = scores_of(table, job, count(table.engine, job)).fillna({"bins": 0}).set_index("feature")
+    scores = scores_alone(table, job).fillna({"bins": 0}).set_index("feature")
     return [
         Profile(
             name=name,

@@ -10,10 +10,11 @@ from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.scoring.binning import plan_with_bins
+from warehouse_fs.scoring.arguments import Scoring
 from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
-from warehouse_fs.scoring.job import Job, Scoring
+from warehouse_fs.scoring.job import Job, revised
+from warehouse_fs.scoring.planning import plan_with_bins
 from warehouse_fs.sources import Source, Table, check_options, open_table
 
 
@@ -27,8 +28,9 @@ def score(
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
         job = plan_with_bins(opened, target, options, by)
-        is_one_statement = opened.engine.dialect == "spark" and not options.get("save_bins")
-        return scores_of(opened, job, None if is_one_statement else count_and_save(opened, job, options))
+        if options.get("save_bins"):
+            return scores_of(opened, job, count_and_save(opened, job, options))
+        return scores_alone(opened, job)
 
 
 def bins(
@@ -57,7 +59,7 @@ def drift(
             "drift does not save bins. Use `bins --save-bins`, with --where for the first period."
         )
     with open_table(source, table, options, target=target) as opened:
-        return drift_of(opened, plan_drift(opened, target, options, by, period))
+        return drift_of(opened, plan_with_bins(opened, target, options, by, period))
 
 
 def check_scoring(source: Source, options: Scoring) -> None:
@@ -78,6 +80,12 @@ def scores_of(table: Table, job: Job, counts: str | None) -> pd.DataFrame:
     return _as_frame(table, job, table.engine.macros.score_query(job, counts))
 
 
+def scores_alone(table: Table, job: Job) -> pd.DataFrame:
+    """As `scores_of`, and quicker, for a job whose counts are of no other use."""
+    job = revised(table.engine.macros, job, anonymous=True)
+    return scores_of(table, job, count(table.engine, job) if table.engine.dialect == "duckdb" else None)
+
+
 def bins_of(table: Table, job: Job, counts: str) -> pd.DataFrame:
     """With other than two classes, a column `rows_<class>` holds each class's count."""
     frame = _as_frame(table, job, table.engine.macros.bins_query(job, counts))
@@ -91,13 +99,6 @@ def bins_of(table: Table, job: Job, counts: str) -> pd.DataFrame:
     return widened
 
 
-def plan_drift(table: Table, target: str | None, options: Scoring, by: str, period: str) -> Job:
-    job = plan_with_bins(table, target, options, [by], period=period, reference=True)
-    if len(job["segments"]) > 1:
-        raise InputError("drift takes one --by column. Combine several with --query.")
-    return job
-
-
 def drift_of(table: Table, job: Job) -> pd.DataFrame:
     return _as_frame(table, job, table.engine.macros.drift_query(job, count(table.engine, job)))
 
@@ -106,9 +107,8 @@ def _as_frame(table: Table, job: Job, select: str) -> pd.DataFrame:
     result = table.engine.fetch_small(select)
     frame = result.to_pandas()
     for name in {segment["name"] for segment in job["segments"]} & set(frame):
-        frame[name] = result[name].to_pandas(
-            integer_object_nulls=True
-        )  # A subtotal's NULL must not turn 1 into 1.0.
+        # A subtotal's NULL must not turn 1 into 1.0.
+        frame[name] = result[name].to_pandas(integer_object_nulls=True)
     frame.attrs |= {"notes": table.notes, "event": job["event"]}
     return frame
 

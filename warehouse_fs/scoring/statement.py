@@ -6,8 +6,8 @@ from typing import Unpack
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import for_pasting, macros
+from warehouse_fs.scoring.arguments import Counting, job_arguments, long_columns
 from warehouse_fs.scoring.frozen import FrozenBins
-from warehouse_fs.scoring.job import Counting, job_arguments, long_columns
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
 from warehouse_fs.sources.described import describe_table
 
@@ -37,8 +37,7 @@ def sql(
     """A statement for DuckDB, Spark or Hive that gives the result of `score`, `bins` or `drift`.
 
     The columns come from `schema`, a file with the table's CREATE TABLE statement, or from a sample in
-    `source`.
-    A long table needs only its name.
+    `source`. A long table needs only its name.
     """
     check_options(options, Rendering)
     if result not in RESULTS:
@@ -48,11 +47,10 @@ def sql(
     rendering = macros(dialect)
     described = describe_table(source, table, schema, dialect, options, target)
     types = described.types or _assumed_types(str(source or table), target, options)
-    arguments = job_arguments(rendering, types, target, options, options.get("by"))
-    if result == "drift" and len(arguments["by"]) != 1 or result == "bins" and arguments["by"]:
-        raise InputError("drift takes one --by column, and bins takes none.")
-    if result == "drift":
-        arguments |= {"period": options.get("period", "month"), "reference": True}
+    period = options.get("period", "month") if result == "drift" else None
+    arguments = job_arguments(rendering, types, target, options, options.get("by"), period)
+    if result == "bins" and arguments["by"]:
+        raise InputError("bins has no segments. Drop --by, or choose one segment with --where.")
     if path := options.get("use_bins"):
         arguments |= FrozenBins.load(path).job_arguments(arguments, types, options)
     if where := options.get("where"):

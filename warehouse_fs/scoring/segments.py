@@ -1,0 +1,27 @@
+"""A look at the segments, to refuse bad ones before counting."""
+
+from warehouse_fs.errors import InputError, some
+from warehouse_fs.scoring.job import Job
+from warehouse_fs.sources import Table
+
+MOST_SEGMENTS = 5_000
+
+
+def check_segments(table: Table, job: Job) -> None:
+    found = table.engine.fetch_small(table.engine.macros.segments_query(job)).to_pylist()[0]
+    names = some(segment["name"] for segment in job["segments"])
+    if found["segments"] > MOST_SEGMENTS:
+        raise InputError(
+            f"--by {names} makes {found['segments']:,} segments, and the limit is {MOST_SEGMENTS:,}. "
+            "Choose a column with fewer values, or group them with --query."
+        )
+    if not job["reference"]:
+        return
+    if found["segments"] - bool(found["rows_in_none"]) < 2:
+        raise InputError(
+            f"Drift needs two periods or more, and {names} has fewer. "
+            "Choose another column or a shorter --period."
+        )
+    table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
+    if found["rows_in_none"]:
+        table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")
