@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 from tests.conftest import ROOT
 from warehouse_fs.cli.app import app
@@ -52,7 +51,7 @@ def commands(group, prefix=""):
 def test_every_command_and_option_is_documented():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    for name, command in commands(typer.main.get_command(app)):
+    for name, command in commands(app):
         assert name.split()[-1] in reference
         assert f"warehouse-fs {name}" in command.help
         assert [

@@ -59,7 +59,7 @@ def apply(
 
 @contextmanager
 def applied_in_pieces(
-    file: Path, source: Path, table: str | None, options: Applying
+    file: Path, source: Path, table: str | None = None, **options: Unpack[Applying]
 ) -> Iterator[tuple[Iterator[pa.Table], list[str]]]:
     """As `apply` on a file, for a result that need not fit in memory: its pieces, and the notes."""
     select = saved_select(file, options)
@@ -71,7 +71,7 @@ def applied_in_pieces(
 def saved_select(file: Path, options: Applying) -> Select:
     kind, document = saved.load(file)
     if kind == "bins":
-        return _bins_select(file, options)
+        return _bins_select(FrozenBins.from_document(document, file), file, options)
     if options.get("woe"):
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
     from warehouse_fs.multitarget import feature_inputs, features_select
@@ -89,8 +89,8 @@ def saved_select(file: Path, options: Applying) -> Select:
     return select
 
 
-def _bins_select(file: Path, options: Applying) -> Select:
-    frozen, woe = FrozenBins.load(file), options.get("woe", False)
+def _bins_select(frozen: FrozenBins, file: Path, options: Applying) -> Select:
+    woe = options.get("woe", False)
     if woe and frozen.event is None:
         raise InputError(
             f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."

@@ -142,10 +142,19 @@ WITH {{ warehouse_fs.duckdb_bucket_steps(job) }} FROM wfs_buckets
         {%- set fields = 'NULL::string AS level, NULL::double AS bucket, ' ~ double ~ ' AS number, NULL::double AS lowest' -%}
     {%- endif -%}
     SELECT {{ 'feature' if job.long else column.index ~ ' AS feature' }}, {{ fields }}, {{ segments }}
-    {%- if paired %}count(*) AS both_rows, count_if(class = {{ warehouse_fs.text(job.known.classes[0]) }})::bigint AS first_rows
+    {%- if paired %}count(*) AS both_rows, {{ warehouse_fs.first_class_rows(job) }} AS first_rows
     {%- else %}class, {{ warehouse_fs.sum_amounts(job, raw=true) }}{% endif %}
             FROM {{ source }} GROUP BY {{ 'feature, ' if job.long }}{{ segments }}{{ key }}{{ ', class' if not paired }}
 {%- endmacro %}
+
+{# Zeros and ones add up without a comparison. #}
+{% macro first_class_rows(job) %}
+    {%- set classes = job.known.classes -%}
+    {%- if job.target and job.target.type == 'integer' and classes | sort == ['0', '1'] -%}
+        {{ return('sum(class)::bigint' if classes[0] == '1' else 'count(*) - sum(class)::bigint') }}
+    {%- endif -%}
+    {{ return('count_if(class = ' ~ warehouse_fs.text(classes[0]) ~ ')::bigint') }}
+{% endmacro %}
 
 {% macro no_numbers() %}
     {{ return('NULL::double AS bucket, NULL::double AS number, NULL::double AS lowest') }}

@@ -32,7 +32,8 @@ def test_levels_with_equal_counts_score_as_they_would_one_by_one():
 def test_ids_of_every_whole_type_are_counted_exactly(way):
     connection = duckdb.connect()
     connection.execute(f"""
-        CREATE TABLE t AS SELECT i - {ROWS // 2} AS around_zero, (18446744073709000000 + i)::ubigint AS unsigned,
+        CREATE TABLE t AS SELECT i - {ROWS // 2} AS around_zero,
+            (18446744073709000000 + i)::ubigint AS unsigned,
             (100000000000000000000 + i)::decimal(38, 0) AS decimal, -i::double AS double,
             i + (i = 31)::int / 2 AS one_fraction, i // 2 * 2 AS twice_each, hash(i) % 2 AS y
         FROM range({ROWS}) AS rows (i)""")

@@ -1,5 +1,6 @@
 """The command line: one command per public function."""
 
+import gc
 import os
 import sys
 
@@ -8,9 +9,13 @@ from warehouse_fs.errors import InputError
 
 def main() -> None:
     try:
+        # What the imports create lives to the end, so collecting garbage among it would only cost time.
+        gc.disable()
         from warehouse_fs.cli.app import app
 
-        app()
+        gc.freeze()
+        gc.enable()
+        app(prog_name="warehouse-fs", windows_expand_args=False)
     except InputError as error:
         _stop(str(error))
     except BrokenPipeError:

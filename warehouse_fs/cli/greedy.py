@@ -1,7 +1,6 @@
 """`select mrmr`, `select jmi` and `select cmim`."""
 
-import inspect
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
@@ -9,28 +8,8 @@ from rich.console import RenderableType
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.options import option
-from warehouse_fs.cli.running import Command, command
-from warehouse_fs.cli.scoring import binning, counting
+from warehouse_fs.cli.running import table_command
 from warehouse_fs.output.terminal import plain_view
-
-
-def picking(
-    target: options.Target,
-    k: Annotated[int, option("How many features to pick. 10 by default.", "N", "-k")] = 10,
-    allow: Annotated[
-        str | None, option("Let these compete even as identifiers, suspected leaks or noise.", "A,B")
-    ] = None,
-) -> None: ...
-
-
-def _only(group: Command, *names: str) -> Command:
-    """Some of a group's options."""
-
-    def narrowed() -> None: ...
-
-    parameters = inspect.signature(group).parameters
-    narrowed.__signature__ = inspect.Signature([parameters[name] for name in names])  # type: ignore[attr-defined]
-    return narrowed
 
 
 def picks_view(picks: pd.DataFrame) -> RenderableType:
@@ -40,13 +19,13 @@ def picks_view(picks: pd.DataFrame) -> RenderableType:
     )
 
 
-greedy_command = command(
-    options.source,
-    picking,
+greedy_command = table_command(
+    options.target,
+    options.k,
+    option("--allow", "A,B", "Let these compete even as identifiers, suspected leaks or noise."),
     options.choosing,
-    _only(counting, "bins", "event", "weight", "count", "use_bins"),
-    _only(binning, "binning"),
-    options.reading,
+    options.counting,
+    options.binning,
     view=picks_view,
 )
 

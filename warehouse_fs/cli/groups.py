@@ -1,6 +1,6 @@
 """`select l1-gbdt`."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 from rich.table import Table
@@ -8,34 +8,10 @@ from rich.table import Table
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.options import option
-from warehouse_fs.cli.running import command
+from warehouse_fs.cli.running import table_command
 from warehouse_fs.output.terminal import plain_view
 
 DROPPED_SHOWN = 20
-
-
-def _log(
-    events: Annotated[
-        str | None, option("A log of visits. Without it, each column is a group.", "TABLE_OR_FILE")
-    ] = None,
-    id: Annotated[str | None, option("The users' id, in both tables.", "COL")] = None,
-    group: Annotated[str | None, option("The log's site or app.", "COL")] = None,
-    frequency: Annotated[
-        str | None, option("The log's count. Without it, each row is one visit.", "COL")
-    ] = None,
-) -> None: ...
-
-
-def _settings(
-    event: Annotated[str | None, option("The class that counts as a click.", "VALUE")] = None,
-    weight: Annotated[str | None, option("A column of the users' sampling weights.", "COL")] = None,
-    bins: Annotated[int | None, option("K, the bins of each group's frequency.", "N")] = None,
-    penalty: Annotated[float | None, option("The L1 penalty: 1 / C in scikit-learn.", "X")] = None,
-    a1: Annotated[float | None, option("A weight below this share of the largest is weak.", "X")] = None,
-    a2: Annotated[float | None, option("The same for n_split.", "X")] = None,
-    a3: Annotated[float | None, option("The same for gain.", "X")] = None,
-    max_users: Annotated[int | None, option("Fit on a sample of about this many users.", "N")] = None,
-) -> None: ...
 
 
 def _view(frame: pd.DataFrame) -> Table:
@@ -46,14 +22,31 @@ def _view(frame: pd.DataFrame) -> Table:
     return table
 
 
-@command(options.source, _log, _settings, options.choosing, options.reading, view=_view)
-def l1_gbdt(target: options.Target, **given: Any) -> pd.DataFrame:
-    """Keep the sites, apps or columns that an L1 logistic regression or boosted trees have a use for.
+@table_command(
+    options.target,
+    option("--events", "TABLE_OR_FILE", "A log of visits. Without it, each column is a group."),
+    option("--id", "COL", "The users' id, in both tables."),
+    option("--group", "COL", "The log's site or app."),
+    option("--frequency", "COL", "The log's count. Without it, each row is one visit."),
+    option("--event", "VALUE", "The class that counts as a click."),
+    option("--weight", "COL", "A column of the users' sampling weights."),
+    option("--bins", "N", "K, the bins of each group's frequency.", type=int),
+    option("--penalty", "X", "The L1 penalty: 1 / C in scikit-learn.", type=float),
+    option("--a1", "X", "A weight below this share of the largest is weak.", type=float),
+    option("--a2", "X", "The same for n_split.", type=float),
+    option("--a3", "X", "The same for gain.", type=float),
+    option("--max-users", "N", "Fit on a sample of about this many users.", type=int),
+    options.choosing,
+    view=_view,
+)
+def l1_gbdt(**given: Any) -> pd.DataFrame:
+    """Keep the sites, apps or columns that a model has a use for.
 
+    The models are an L1 logistic regression and boosted trees.
     Settings that are left out come from the data. With a log, --features and --exclude name its groups.
 
     \b
     Example:
       warehouse-fs select l1-gbdt clicks.csv --target clicked --events visits.csv --id user_id --group site
     """
-    return wfs.select_l1_gbdt(target=target, **given)
+    return wfs.select_l1_gbdt(**given)

@@ -1,6 +1,6 @@
-"""`warehouse-fs construct`."""
+"""`construct`."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 from rich.console import Group, RenderableType
@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.options import option
-from warehouse_fs.cli.running import command
+from warehouse_fs.cli.running import table_command
 from warehouse_fs.output.terminal import plain_view
 
 ERRORS = {
@@ -21,20 +21,6 @@ ERRORS = {
 }
 
 
-def growing(
-    trees: Annotated[
-        int | None, option("Trees, and so features, per target (L). 20 by default.", "N")
-    ] = None,
-    tree_columns: Annotated[int | None, option("Random columns per tree (t). Half by default.", "N")] = None,
-    keep: Annotated[
-        float | None, option("Percentage of leaves that give an output (P). Chosen by default.", "PERCENT")
-    ] = None,
-    leaves: Annotated[int | None, option("Most leaves in a tree. Chosen by default.", "N")] = None,
-    sample: Annotated[int | None, option("Most rows to train on. Up to 100,000 by default.", "N")] = None,
-    seed: Annotated[int | None, option("For the sample, the trees and the folds.", "N")] = None,
-) -> None: ...
-
-
 def view(frame: pd.DataFrame) -> RenderableType:
     features = plain_view(frame[["target", "rows", "features", "leaves", "keep", "rests_on"]])
     if "rrmse" not in frame:
@@ -43,18 +29,27 @@ def view(frame: pd.DataFrame) -> RenderableType:
     return Group(plain_view(errors.reset_index(), right=errors.columns), "", features)
 
 
-@command(options.source, growing, options.choosing, options.reading, view=view)
-def construct(
-    targets: Annotated[str, option("The amounts to predict. Patterns such as next_* work.", "A,B")],
-    cv: Annotated[int | None, option("Compare with ridge and LightGBM on this many folds.", "N")] = None,
-    cv_rows: Annotated[int | None, option("Most rows to cross-validate on. 5,000 by default.", "N")] = None,
-    save: Annotated[str | None, option("Write the features as JSON, for apply.", "FILE")] = None,
-    **given: Any,
-) -> pd.DataFrame:
+@table_command(
+    option("--targets", "A,B", "The amounts to predict. Patterns such as next_* work.", required=True),
+    option("--cv", "N", "Compare with ridge and LightGBM on this many folds.", type=int),
+    option("--cv-rows", "N", "Most rows to cross-validate on. 5,000 by default.", type=int),
+    option("--save", "FILE", "Write the features as JSON, for apply."),
+    option("--trees", "N", "Trees, and so features, per target (L). 20 by default.", type=int),
+    option("--tree-columns", "N", "Random columns per tree (t). Half by default.", type=int),
+    option(
+        "--keep", "PERCENT", "Percentage of leaves that give an output (P). Chosen by default.", type=float
+    ),
+    option("--leaves", "N", "Most leaves in a tree. Chosen by default.", type=int),
+    option("--sample", "N", "Most rows to train on. Up to 100,000 by default.", type=int),
+    option("--seed", "N", "For the sample, the trees and the folds.", type=int),
+    options.choosing,
+    view=view,
+)
+def construct(**given: Any) -> pd.DataFrame:
     """Build features for each of several numeric targets.
 
     \b
     Example:
       warehouse-fs construct spend.csv --targets food,travel,home --cv 5 --save features.json
     """
-    return wfs.construct(targets=targets, cv=cv, cv_rows=cv_rows, save=save, **given)
+    return wfs.construct(**given)

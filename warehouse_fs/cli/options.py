@@ -1,71 +1,76 @@
-"""Options that several commands share. Each group is a function whose parameters are the options."""
+"""Options that several commands share. One that is left out takes the default of the command's function."""
 
-from enum import StrEnum
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, TypeAlias
 
-import typer
+import click
 
+Function: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Function], Function]
 
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
-
-
-def option(help: str, metavar: str | None = None, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+FILE = click.Path(path_type=Path, readable=False)
 
 
-Target = Annotated[str, option("The column to predict.", "COL")]
-TableName = Annotated[
-    str | None, typer.Argument(help="The table or sheet, if there are several.", show_default=False)
-]
-SOURCE_HELP = "A DuckDB, CSV, Parquet or Excel file, a glob, or a partitioned folder."
+def option(names: str, metavar: str | None, help: str, **settings: Any) -> Decorator:
+    return click.option(*names.split(), metavar=metavar, help=help, **settings)
 
 
-def source(source: Annotated[str, typer.Argument(help=SOURCE_HELP)], table: TableName = None) -> None: ...
+def together(*options: Decorator) -> Decorator:
+    return lambda function: reduce(lambda decorated, add: add(decorated), reversed(options), function)
 
 
-def described(
-    source: Annotated[
-        str | None, typer.Argument(help=f"{SOURCE_HELP} Or a table's name.", show_default=False)
-    ] = None,
-    table: TableName = None,
-    schema: Annotated[
-        Path | None, option("The output of SHOW CREATE TABLE, in place of a source.", "FILE")
-    ] = None,
-) -> None: ...
+_table = click.argument("table", required=False)
 
+source = together(click.argument("source"), _table)
 
-def choosing(
-    features: Annotated[str | None, option("Only these columns. Patterns such as pay_* work.", "A,B")] = None,
-    exclude: Annotated[str | None, option("Leave these columns out.", "A,B")] = None,
-    categorical: Annotated[str | None, option("Treat these columns as levels.", "A,B")] = None,
-    numeric: Annotated[str | None, option("Treat these columns as numbers.", "A,B")] = None,
-) -> None: ...
+described = together(
+    click.argument("source", required=False),
+    _table,
+    option("--schema", "FILE", "The output of SHOW CREATE TABLE, in place of a source.", type=FILE),
+)
 
+target = option("--target", "COL", "The column to predict.", required=True)
 
-def reading(
-    where: Annotated[str | None, option("Only the rows that meet this condition.", "SQL")] = None,
-    query: Annotated[str | None, option("Read this SELECT. A file is called source in it.", "SQL")] = None,
-    encoding: Annotated[str | None, option("Of a text file. UTF-8 by default.", "NAME")] = None,
-    delimiter: Annotated[str | None, option("Of a text file, if it is not found.", "CHAR")] = None,
-    header_row: Annotated[int | None, option("The line that names a file's columns.", "N")] = None,
-    decimal: Annotated[str | None, option("The decimal mark, where 1.234 is ambiguous.", ".|,")] = None,
-    date_order: Annotated[str | None, option("Where 01/02/2024 is ambiguous.", "dmy|mdy")] = None,
-    memory_limit: Annotated[
-        str | None, option("DuckDB spills to disk past this, such as 4GB.", "SIZE")
-    ] = None,
-    threads: Annotated[int | None, typer.Option(min=1, metavar="N", help="DuckDB's threads.")] = None,
-) -> None: ...
+k = option("-k", "N", "How many features to pick. 10 by default.", type=int)
 
+choosing = together(
+    option("--features", "A,B", "Only these columns. Patterns such as pay_* work."),
+    option("--exclude", "A,B", "Leave these columns out."),
+    option("--categorical", "A,B", "Treat these columns as levels."),
+    option("--numeric", "A,B", "Treat these columns as numbers."),
+)
 
-def output(
-    format: Annotated[
-        Format, typer.Option(case_sensitive=False, help="csv and json keep full precision.")
-    ] = Format.table,
-    output: Annotated[
-        Path | None, option("Write here, in the format of the extension.", "FILE", "--output", "-o")
-    ] = None,
-) -> None: ...
+counting = together(
+    option("--bins", "N", "How many bins to cut numbers into. 10 by default.", type=int),
+    option("--use-bins", "FILE", "Count under the bins saved in this file.", type=FILE),
+    option("--event", "VALUE", "The event class. By default true, yes or 1, or else the rarer."),
+    option("--weight", "COL", "A column of sampling weights."),
+    option("--count", "COL", "Each row stands for this many."),
+)
+
+binning = option("--binning", "RULE", "quantile (the default), or mdl to cut by the target.")
+
+reading = together(
+    option("--where", "SQL", "Only the rows that meet this condition."),
+    option("--query", "SQL", "Read this SELECT. A file is called source in it."),
+    option("--encoding", "NAME", "Of a text file. UTF-8 by default."),
+    option("--delimiter", "CHAR", "Of a text file, if it is not found."),
+    option("--header-row", "N", "The line that names a file's columns.", type=int),
+    option("--decimal", ".|,", "The decimal mark, where 1.234 is ambiguous."),
+    option("--date-order", "dmy|mdy", "Where 01/02/2024 is ambiguous."),
+    option("--memory-limit", "SIZE", "DuckDB spills to disk past this, such as 4GB."),
+    option("--threads", "N", "DuckDB's threads.", type=click.IntRange(min=1)),
+)
+
+output = together(
+    option(
+        "--format",
+        None,
+        "table by default. csv and json keep full precision.",
+        type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+        default="table",
+    ),
+    option("--output -o", "FILE", "Write here, in the format of the extension.", type=FILE),
+)

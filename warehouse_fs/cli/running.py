@@ -1,62 +1,61 @@
-"""What every command does around its function: shared options, progress, notes and output."""
+"""What every command does around its function: options, checks on the output, and showing the result."""
 
-import inspect
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
+import click
 import pandas as pd
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination, replacing
 from warehouse_fs.cli import options
+from warehouse_fs.cli.options import Decorator, Function
+from warehouse_fs.cli.progress import showing_progress, tell
 from warehouse_fs.output import files, terminal
 from warehouse_fs.output.report.pages import is_page
 
-Command = Callable[..., Any]
-
-_SECONDS_BEFORE_PROGRESS = 1.5
 _INPUT_OPTIONS = ("source", "events", "pairs", "use_bins", "file", "schema")
+_SOURCES = (
+    "SOURCE is a DuckDB, CSV, Parquet or Excel file, a glob, or a partitioned folder. "
+    "TABLE names the table or sheet, if there are several."
+)
 
 
-def with_options(*groups: Command) -> Callable[[Command], Command]:
-    """Give a command the options of each group, after its own. They arrive as keywords."""
+def command(*groups: Decorator) -> Callable[[Function], click.Command]:
+    """Make a command of a function, which gets the options that were given as keywords."""
 
-    def decorate(function: Command) -> Command:
-        parameters = [
-            parameter.replace(kind=parameter.KEYWORD_ONLY)
-            for group in (function, *groups)
-            for parameter in inspect.signature(group).parameters.values()
-            if parameter.kind != parameter.VAR_KEYWORD
-        ]
-        function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        return function
+    def decorate(function: Function) -> click.Command:
+        @wraps(function)
+        def run(**parsed: Any) -> None:
+            given = {name: value for name, value in parsed.items() if value is not None}
+            if "output" in given:
+                check_destination(given["output"], *map(given.get, _INPUT_OPTIONS))
+            try:
+                function(**given)
+            except KeyboardInterrupt:
+                sys.exit(130)  # Click would say 1, as for a mistake.
+
+        return click.command(epilog=_SOURCES)(options.together(*groups)(run))
 
     return decorate
 
 
-def command(
-    *groups: Command, view: terminal.View = terminal.plain_view, report: Command | None = None
-) -> Callable[[Command], Command]:
-    """Make a command of a function that returns a DataFrame. `view` lays the frame out for the terminal.
+def table_command(
+    *groups: Decorator, view: terminal.View = terminal.plain_view, report: Function | None = None
+) -> Callable[[Function], click.Command]:
+    """As `command`, for a function that returns a DataFrame. `view` lays the frame out for the terminal.
 
     For an HTML file, `report` runs in the function's place: it takes `output` too, and writes it.
     """
 
-    def decorate(function: Command) -> Command:
-        @with_options(*groups, options.output)
+    def decorate(function: Function) -> click.Command:
         @wraps(function)
-        def run(*, format: options.Format, output: Path | None, **given: Any) -> None:
+        def run(format: str, output: Path | None = None, **given: Any) -> None:
             if output:
                 files.check_suffix(output)
-                check_output(output, given)
             if report and output and is_page(output):
                 with showing_progress():
                     frame = report(output=output, **given)
@@ -65,21 +64,17 @@ def command(
                 frame = function(**given)
             return show(frame, format, output, view)
 
-        return run
+        return command(options.source, *groups, options.reading, options.output)(run)
 
     return decorate
 
 
-def check_output(output: Path, given: dict[str, Any]) -> None:
-    check_destination(output, *map(given.get, _INPUT_OPTIONS))
-
-
-def show(frame: pd.DataFrame, format: options.Format, output: Path | None, view: terminal.View) -> None:
+def show(frame: pd.DataFrame, format: str, output: Path | None, view: terminal.View) -> None:
     tell(*frame.attrs.get("notes", ()))
     if output:
         files.write(frame, output)
         tell(f"Wrote {output}")
-    elif format == options.Format.table:
+    elif format == "table":
         Console(highlight=False).print(view(frame))
     else:
         _print(files.TEXT_FORMATS[format](frame))
@@ -98,46 +93,3 @@ def _print(text: str) -> None:
         text = "\n".join(map(terminal.printable, text.split("\n")))
     sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
-
-
-def tell(*notes: str) -> None:
-    console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-    for note in notes:
-        console.print(terminal.printable(note), soft_wrap=not console.is_terminal)
-
-
-@contextmanager
-def showing_progress() -> Iterator[None]:
-    """Once a run proves long: a live bar on a terminal, and elsewhere a line for each stage."""
-    console = Console(stderr=True)
-    columns = (
-        SpinnerColumn(),
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TimeElapsedColumn(),
-    )
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("Starting", total=None)
-    is_long = threading.Event()
-
-    def announce() -> None:
-        is_long.set()
-        bar.start() if console.is_terminal else tell(f"{bar.tasks[0].description}...")
-
-    def listen(stage: str, done: int, total: int | None) -> None:
-        is_new = stage != bar.tasks[0].description
-        bar.update(task, description=stage, completed=done)
-        bar.tasks[0].total = total if done else None
-        if is_new and is_long.is_set():
-            announce()
-
-    timer = threading.Timer(_SECONDS_BEFORE_PROGRESS, announce)
-    timer.start()
-    try:
-        with progress.listening(listen):
-            yield
-    finally:
-        timer.cancel()
-        timer.join()
-        if console.is_terminal and is_long.is_set():
-            bar.stop()

@@ -1,4 +1,4 @@
-"""DuckDB, on a connection of our own or on the caller's."""
+"""DuckDB, on any connection."""
 
 import re
 import warnings
@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import duckdb
@@ -18,7 +16,7 @@ import pyarrow as pa
 from warehouse_fs.engines import Engine, to_frame
 from warehouse_fs.errors import InputError, not_found, some
 
-_SCAN_BYTES = 500_000_000
+T = TypeVar("T")
 
 
 @contextmanager
@@ -35,52 +33,34 @@ def plain_errors() -> Iterator[None]:
         raise InputError(f"DuckDB: {cause}") from error
 
 
+def interruptibly(
+    works: list[tuple[duckdb.DuckDBPyConnection, Callable[[], T]]], at_once: int = 1
+) -> Iterator[T]:
+    """The result of each work on its connection.
+
+    DuckDB sees Ctrl-C only between its tasks, so the works run on other threads while this one listens.
+    """
+    with ThreadPoolExecutor(at_once) as pool, plain_errors():
+        running = [pool.submit(work) for _, work in works]
+        try:
+            yield from (future.result() for future in running)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            while busy := [place for place, future in enumerate(running) if not future.done()]:
+                for place in busy:
+                    works[place][0].interrupt()
+                wait([running[place] for place in busy], timeout=0.05)
+
+
 class DuckDB(Engine):
     dialect = "duckdb"
+    keeps_in = "temp.main."
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         """Borrow a connection. Its settings stay as they are."""
         self.connection = connection
         self.cleanup = ExitStack()
-        self._chooses_memory = False
-        self._reads_large_file = False
-
-    @classmethod
-    def start(cls, memory_limit: str | None = None, threads: int | None = None) -> Self:
-        """A private database in memory, which spills to a folder that is removed on closing."""
-        settings = {"memory_limit": memory_limit, "threads": threads}
-        with ExitStack() as cleanup, plain_errors():
-            config: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
-            config["temp_directory"] = cleanup.enter_context(TemporaryDirectory(prefix="warehouse-fs-"))
-            config["autoinstall_known_extensions"] = False
-            engine = cls(cleanup.enter_context(duckdb.connect(config=config)))
-            engine.execute("SET enable_progress_bar = false; SET parquet_metadata_cache = true")
-            engine.execute("SET enable_external_file_cache = false; SET TimeZone = 'UTC'")
-            # These passes find nothing in a statement with a branch per column, and take long to look.
-            engine.execute("SET disabled_optimizers = 'common_subplan,projection_pullup,limit_pushdown'")
-            engine.cleanup = cleanup.pop_all()
-            engine._chooses_memory = memory_limit is None
-        return engine
-
-    def attach(self, path: Path) -> None:
-        """Make a database file the current one, read-only and under the name that its views expect."""
-        alias = self.macros.quote(path.name.lstrip(".").split(".")[0] or "source")
-        if alias.lower() in ('"main"', '"temp"', '"system"', '"memory"'):
-            alias = alias[:-1] + '_db"'
-        self._reads_large_file = path.stat().st_size > _SCAN_BYTES
-        # Mapping a file saves copying its blocks, but all that was read then counts as our memory.
-        options = "TYPE duckdb, READ_ONLY" + ("" if self._reads_large_file else ", IO_MODE 'mmap'")
-        try:
-            self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} ({options})")
-        except InputError as error:
-            if "lock" in str(error).lower() or "already attached" in str(error):
-                raise InputError(
-                    f"{path} is locked: another program or connection has it open for writing. "
-                    "Close that one, pass its connection as the source, or score a copy."
-                ) from error
-            raise
-        self.execute(f"USE {alias}")
-        self.__dict__.pop("_tables", None)
+        self.registered: dict[str, Any] = {}
 
     def execute(self, statement: str) -> None:
         self._interruptibly(lambda: self.connection.execute(statement))
@@ -90,20 +70,16 @@ class DuckDB(Engine):
 
     def fetch_small(self, select: str) -> pa.Table:
         # A relation binds its query twice. A cursor binds it once, but copies the rows, and warns of that.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            return self._interruptibly(lambda: self.connection.execute(select).to_arrow_table())
+        warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
+        return self._interruptibly(lambda: self.connection.execute(select).to_arrow_table())
 
-    def _interruptibly(self, work: Callable[[], Any]) -> Any:
-        """DuckDB sees Ctrl-C only between its tasks, so it runs on another thread while this one listens."""
-        with ThreadPoolExecutor(1) as pool, plain_errors():
-            running = pool.submit(work)
-            try:
-                return running.result()
-            except KeyboardInterrupt:
-                while not running.done():
-                    self.connection.interrupt()
-                    wait([running], timeout=0.05)
-                raise
+    def _interruptibly(self, work: Callable[[], T]) -> T:
+        [result] = interruptibly([(self.connection, work)])
+        return result
+
+    def each(self, works: list[Callable[["DuckDB"], T]]) -> Iterator[T]:
+        """The result of each work, given an engine that sees the same tables as this one."""
+        return (work(self) for work in works)
 
     def frame(self, select: str) -> pd.DataFrame:
         return to_frame(self.fetch(select))
@@ -163,39 +139,28 @@ class DuckDB(Engine):
 
     def keep(self, select: str, into: str | None = None) -> str:
         """As on any engine; or add the rows to those already kept under the name `into`."""
-        name = into or f"wfs_temporary_{uuid4().hex}"
-        self.execute(f"INSERT INTO {name} {select}" if into else f"CREATE TEMPORARY TABLE {name} AS {select}")
-        if not into:
-            self.cleanup.callback(self.drop, name)
+        if into:
+            self.execute(f"INSERT INTO {into} {select}")
+            return into
+        name = f"{self.keeps_in}wfs_temporary_{uuid4().hex}"
+        self.cleanup.callback(self.drop, name)
+        self.execute(f"CREATE {'TEMPORARY ' * name.startswith('temp.')}TABLE {name} AS {select}")
         return name
 
     def keep_streaming(self, select: str) -> str:
-        """As `keep`, for a scan that reads each block once.
-
-        Left alone, DuckDB would cache all of a large file.
-        """
-        if not (self._chooses_memory and self._reads_large_file):
-            return self.keep(select)
-        threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()
-        try:
-            self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * 50_000_000}B'")
-            return self.keep(select)
-        except InputError as error:
-            if not isinstance(error.__cause__, duckdb.OutOfMemoryException):
-                raise
-        finally:
-            self.execute("RESET memory_limit")
+        """As `keep`, for a scan that reads each block once."""
         return self.keep(select)
 
     def drop(self, name: str) -> None:
         # After an error, a caller's transaction takes no statement until it is rolled back, table and all.
         with suppress(duckdb.Error):
-            self.connection.execute(f"DROP TABLE IF EXISTS temp.{name}")
+            self.connection.execute(f"DROP TABLE IF EXISTS {name}")
 
     def register(self, table: Any) -> str:
         name = f"wfs_temporary_{uuid4().hex}"
         with plain_errors():
             self.connection.register(name, table)
+        self.registered[name] = table
         self.cleanup.callback(self._unregister, name)
         return name
 

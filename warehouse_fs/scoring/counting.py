@@ -1,5 +1,7 @@
 """Runs the counting stage, and keeps the counts inside the engine."""
 
+from functools import partial
+
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
@@ -13,15 +15,15 @@ def count(engine: Engine, job: Job) -> str:
     if not isinstance(engine, DuckDB):
         return engine.keep(macros.counts_query(job))
     is_small = job["known"]["rows"] <= macros.exact_rows() and job["cuts"] is None and not job["long"]
-    counts, batches = None, macros.column_batches(job, 256) if is_small else macros.column_batches(job)
-    for done, batch in enumerate(batches):
-        progress.report("Counting", done, len(batches))
-        counts = _count_batch(engine, batch, is_small, counts)
-    assert counts
-    return counts
+    batches = macros.column_batches(job, 256) if is_small else macros.column_batches(job)
+    parts: list[str] = []
+    for part in engine.each([partial(_count_batch, batch, is_small) for batch in batches]):
+        parts.append(part)
+        progress.report("Counting", len(parts), len(batches))
+    return parts[0] if len(parts) == 1 else f"({' UNION ALL '.join(f'FROM {part}' for part in parts)})"
 
 
-def _count_batch(engine: DuckDB, job: Job, is_small: bool, into: str | None) -> str:
+def _count_batch(job: Job, is_small: bool, engine: DuckDB) -> str:
     """The steps of duckdb_cells.sql one by one, so that each is planned with what the last one found."""
     macros = engine.macros
     has_numbers = bool(macros.gridded_columns(job))
@@ -36,6 +38,6 @@ def _count_batch(engine: DuckDB, job: Job, is_small: bool, into: str | None) -> 
         known["buckets"] = engine.keep_streaming(macros.duckdb_buckets_query(job))
     if has_numbers:
         known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
-    counts = engine.keep(macros.counts_query(job), into)
+    counts = engine.keep(macros.counts_query(job))
     engine.drop(known["buckets"])
     return counts

@@ -64,6 +64,10 @@ class FrozenBins:
         kind, document = saved.load(path)
         if kind != "bins":
             raise InputError(f"{path} holds saved {kind}, not bins. Make a bins file with --save-bins.")
+        return cls.from_document(document, path)
+
+    @classmethod
+    def from_document(cls, document: dict[str, Any], path: str | os.PathLike[str]) -> Self:
         try:
             return cls(
                 [_column(**column) for column in document["columns"]],

@@ -11,6 +11,7 @@ import duckdb
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB, plain_errors
+from warehouse_fs.engines.private_duckdb import PrivateDuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.files import file_format, list_files, read_files
@@ -65,7 +66,7 @@ def _is_spark(source: Source) -> bool:
 def _engine_for(source: Source, reading: Reading) -> Engine:
     borrowed = _is_spark(source) or isinstance(source, duckdb.DuckDBPyConnection)
     if not borrowed:
-        return DuckDB.start(reading.get("memory_limit"), reading.get("threads"))
+        return PrivateDuckDB(reading.get("memory_limit"), reading.get("threads"))
     if reading.get("memory_limit") or reading.get("threads"):
         raise InputError(
             "Your connection or session keeps its settings. Set memory and threads on it instead."
@@ -81,7 +82,7 @@ def _find(engine: Engine, source: Source, name: str | None, reading: Reading, ta
     query = reading.get("query")
     files = list_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
     is_database = isinstance(source, duckdb.DuckDBPyConnection) or hasattr(type(source), "builder")
-    if len(files) == 1 and file_format(files[0]) == "duckdb" and isinstance(engine, DuckDB):
+    if len(files) == 1 and file_format(files[0]) == "duckdb" and isinstance(engine, PrivateDuckDB):
         engine.attach(files[0])
         is_database = True
     if is_database:

@@ -1,0 +1,97 @@
+"""A DuckDB database of our own, in memory, whose settings and connections are ours to choose."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import duckdb
+
+from warehouse_fs.engines.duckdb import DuckDB, interruptibly, plain_errors
+from warehouse_fs.errors import InputError
+
+T = TypeVar("T")
+
+_SCAN_BYTES = 500_000_000
+_SETTINGS = {
+    "parquet_metadata_cache": True,
+    "enable_external_file_cache": False,
+    "autoinstall_known_extensions": False,
+    # These passes find nothing in a statement with a branch per column, and take long to look.
+    "disabled_optimizers": "common_subplan,projection_pullup,limit_pushdown",
+}
+
+
+class _Session(DuckDB):
+    """One connection to our database. What it keeps, the others can read."""
+
+    keeps_in = "memory.main."
+
+
+class PrivateDuckDB(_Session):
+    def __init__(self, memory_limit: str | None = None, threads: int | None = None) -> None:
+        """It spills to a folder that is removed on closing."""
+        asked = {"memory_limit": memory_limit, "threads": threads}
+        self._limits = {name: value for name, value in asked.items() if value is not None}
+        self._reads_large_file = False
+        self._session = "SET enable_progress_bar = false; SET TimeZone = 'UTC'"
+        with ExitStack() as cleanup, plain_errors():
+            folder = cleanup.enter_context(TemporaryDirectory(prefix="warehouse-fs-"))
+            config: dict[str, Any] = self._limits | {"temp_directory": folder}
+            super().__init__(cleanup.enter_context(duckdb.connect(config=config)))
+            self.execute("; ".join([self._session, *(f"SET {k} = {v!r}" for k, v in _SETTINGS.items())]))
+            self.cleanup = cleanup.pop_all()
+
+    def attach(self, path: Path) -> None:
+        """Make a database file the current one, read-only and under the name that its views expect."""
+        alias = self.macros.quote(path.name.lstrip(".").split(".")[0] or "source")
+        if alias.lower() in ('"main"', '"temp"', '"system"', '"memory"'):
+            alias = alias[:-1] + '_db"'
+        self._reads_large_file = path.stat().st_size > _SCAN_BYTES
+        # Mapping a file saves copying its blocks, but all that was read then counts as our memory.
+        options = "TYPE duckdb, READ_ONLY" + ("" if self._reads_large_file else ", IO_MODE 'mmap'")
+        try:
+            self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} ({options}); USE {alias}")
+        except InputError as error:
+            if "lock" in str(error).lower() or "already attached" in str(error):
+                raise InputError(
+                    f"{path} is locked: another program or connection has it open for writing. "
+                    "Close that one, pass its connection as the source, or score a copy."
+                ) from error
+            raise
+        self._session += f"; USE {alias}"
+        self.__dict__.pop("_tables", None)
+
+    def keep_streaming(self, select: str) -> str:
+        """Left alone, DuckDB would cache all of a large file."""
+        if "memory_limit" in self._limits or not self._reads_large_file:
+            return self.keep(select)
+        threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()
+        try:
+            self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * 50_000_000}B'")
+            return self.keep(select)
+        except InputError as error:
+            if not isinstance(error.__cause__, duckdb.OutOfMemoryException):
+                raise
+        finally:
+            self.execute("RESET memory_limit")
+        return self.keep(select)
+
+    def each(self, works: list[Callable[[DuckDB], T]]) -> Iterator[T]:
+        """Two at a time, so that one keeps the cores busy while the other is being planned.
+
+        That takes more memory and one thread more, so not where either is short.
+        """
+        if len(works) == 1 or self._limits or self._reads_large_file:
+            return super().each(works)
+        paired = [(self._another_session(), work) for work in works]
+        return interruptibly([(session.connection, partial(work, session)) for session, work in paired], 2)
+
+    def _another_session(self) -> DuckDB:
+        session = _Session(self.cleanup.enter_context(self.connection.cursor()))
+        session.execute(self._session)
+        for name, table in self.registered.items():
+            session.connection.register(name, table)
+        return session
