@@ -71,8 +71,9 @@
 {# A value as text. Whole numbers read the same from integers and doubles, and on every engine. #}
 {% macro as_level(value, type) %}
     {%- if type == 'float' -%}
-        {{ return(('CASE WHEN {0} = {1} THEN NULL WHEN abs({0}) < 1e15 AND {0} = round({0}) THEN CAST(CAST({0} AS bigint) AS string)'
-            ~ ' ELSE CAST({0} AS string) END').format('CAST(' ~ value ~ ' AS double)', warehouse_fs.number('nan'))) }}
+        {%- set double = 'CAST(' ~ value ~ ' AS double)' -%}
+        {{ return(('CASE WHEN {0} = {1} THEN NULL WHEN abs({0}) < 1e15 AND {2} THEN CAST(CAST({0} AS bigint) AS string)'
+            ~ ' ELSE CAST({0} AS string) END').format(double, warehouse_fs.number('nan'), warehouse_fs.is_whole(double))) }}
     {%- elif type == 'boolean' -%}
         {{ return('lower(CAST(' ~ value ~ ' AS string))') }}
     {%- elif type == 'other' -%}

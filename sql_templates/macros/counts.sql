@@ -67,14 +67,15 @@ wfs_placed AS (
         {{ warehouse_fs.binned_class(job) if job.bins_target and warehouse_fs.dialect() != 'duckdb' else 'class' }} AS class
     FROM wfs_ruled
 ),
+{%- set has_levels = job.long or job.columns | rejectattr('is_number') | list %}
 wfs_totals AS (
-    SELECT feature, level, place, class, {{ segments }}{{ warehouse_fs.sum_amounts(job) }},
+    SELECT feature, {{ 'level' if has_levels else "'' AS level" }}, place, class, {{ segments }}{{ warehouse_fs.sum_amounts(job, raw=warehouse_fs.dialect() != 'duckdb' and not job.long) }},
         min(lowest) AS lowest, max(number) AS highest, max(key_values) AS key_values,
         max(CASE WHEN is_numeric THEN 1 ELSE 0 END) AS is_numeric,
         max(CASE WHEN place > 1 THEN {{ warehouse_fs.element('cuts', 'place - 1') }} END) AS lower_cut,
         max(CASE WHEN place > 0 THEN {{ warehouse_fs.element('cuts', 'place') }} END) AS upper_cut
     FROM wfs_placed
-    GROUP BY feature, level, place, {{ segments }}class
+    GROUP BY feature, {{ 'level, ' if has_levels }}place, {{ segments }}class
     {%- if warehouse_fs.dialect() == 'duckdb' and job.cuts is none %}
     UNION ALL BY NAME
     SELECT feature, level, -(level IS NULL)::int AS place, class, {{ segments }}{{ warehouse_fs.amounts(job) }}{{ ', copies' if warehouse_fs.is_condensed(job) }}
@@ -176,7 +177,7 @@ SELECT * FROM wfs_counts
 
 {# A numeric target keeps its values as classes if it has up to 20, and is binned otherwise. #}
 {% macro binned_class(job) -%}
-    CASE WHEN target_values <= {{ warehouse_fs.most_numeric_classes() }} THEN CAST(class AS double)
+    CASE WHEN target_values <= {{ warehouse_fs.most_numeric_classes() }} THEN class
         ELSE {{ warehouse_fs.bin_position('CAST(class AS double)', 'target_cuts', 2 * job.bins - 1) }} END
 {%- endmacro %}
 

@@ -49,7 +49,7 @@
     SELECT feature, {{ warehouse_fs.sorted_array('cut') }} AS cuts,
         max(value_count) AS value_count, max(number) AS top, min(share) AS share,
         sum(words) = 0 AND max(value_count) > 0 AS all_numbers,
-        min(CASE WHEN number <> round(number) THEN 0 ELSE 1 END) = 1 AS all_whole,
+        min(CASE WHEN NOT ({{ warehouse_fs.is_whole('number') }}) THEN 0 ELSE 1 END) = 1 AS all_whole,
         sum(CASE WHEN number IS NOT NULL THEN row_count END) AS present,
         sum(CASE WHEN number IS NOT NULL THEN spellings END) AS distinct_values,
         max(number) - min(number) AS span

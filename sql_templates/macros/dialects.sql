@@ -112,6 +112,11 @@
     {{ return(warehouse_fs.spell('TRY_CAST(%s AS double)', 'try_cast(%s AS double)', 'CAST(%s AS double)') % value) }}
 {% endmacro %}
 
+{# Spark's round goes through a decimal, which is much slower. #}
+{% macro is_whole(double) %}
+    {{ return(warehouse_fs.spell('{0} = round({0})', '{0} = rint({0})', '{0} = round({0})').format(double)) }}
+{% endmacro %}
+
 {# Casts to an integer round on DuckDB and truncate elsewhere. #}
 {% macro nearest_integer(value) %}
     {{ return('CAST(round(' ~ value ~ ') AS bigint)') }}

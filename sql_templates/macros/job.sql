@@ -125,7 +125,7 @@
     {%- for name in [job.weight, job.count] if name -%}
         {%- do checks.append('CAST({0} AS double) BETWEEN 0 AND 1e100'.format(warehouse_fs.quote(name))) -%}
     {%- endfor -%}
-    {%- if job.count %}{% do checks.append('{0} = round({0})'.format('CAST(' ~ warehouse_fs.quote(job.count) ~ ' AS double)')) %}{% endif -%}
+    {%- if job.count %}{% do checks.append(warehouse_fs.is_whole('CAST(' ~ warehouse_fs.quote(job.count) ~ ' AS double)')) %}{% endif -%}
     {{ return('(' ~ (checks or ['true']) | join(' AND ') ~ ')') }}
 {% endmacro %}
 

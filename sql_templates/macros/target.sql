@@ -25,7 +25,7 @@ wfs_summed AS (
         sum(CASE WHEN class_is_null THEN stored_rows ELSE 0 END) AS unlabelled_rows,
         sum(CASE WHEN is_scored THEN row_count ELSE 0 END) AS row_count, sum(weight) AS weight,
         sum(CASE WHEN is_scored THEN 1 ELSE 0 END) AS classes,
-        max(CASE WHEN number <> round(number) THEN 1 ELSE 0 END) AS has_fractions, max(number) - min(number) AS span
+        max(CASE WHEN NOT ({{ warehouse_fs.is_whole('number') }}) THEN 1 ELSE 0 END) AS has_fractions, max(number) - min(number) AS span
     FROM (SELECT *, class IS NULL AS class_is_null FROM wfs_labelled) AS labelled
     GROUP BY ROLLUP (class)
 )
