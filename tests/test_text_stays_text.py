@@ -2,6 +2,8 @@
 
 import csv
 import io
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 import jinja2
@@ -13,6 +15,7 @@ from rich.console import Console
 
 import warehouse_fs as wfs
 from warehouse_fs.atomic import replacing
+from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.output import files, scores
 from warehouse_fs.render import macros
 
@@ -77,6 +80,19 @@ def test_in_csv_for_a_spreadsheet(text):
     header, row = csv.reader(
         io.StringIO(files.as_csv(pd.DataFrame({text: [text], "number": [-1.5], "level": ["-1"]})))
     )
+    for cell in (header[0], row[0]):
+        assert not cell.lstrip().startswith(("=", "+", "-", "@"))
+        assert cell in (text, "'" + text)
+    assert row[1:] == ["-1.5", "-1"]
+
+
+@given(hostile.filter(lambda text: text and "\0" not in text))
+def test_in_csv_that_duckdb_writes(text):
+    engine = DuckDB(duckdb.connect())
+    frame = pd.DataFrame({text: [text], "number": [-1.5], "level": ["-1"]})
+    with TemporaryDirectory() as folder:
+        files.write_select(engine, f"FROM {engine.register(frame)}", Path(folder, "out.csv"))
+        header, row = csv.reader(io.StringIO(Path(folder, "out.csv").read_bytes().decode(), newline=""))
     for cell in (header[0], row[0]):
         assert not cell.lstrip().startswith(("=", "+", "-", "@"))
         assert cell in (text, "'" + text)

@@ -6,15 +6,12 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any, TypeAlias, Unpack
 
-import pyarrow as pa
-
 from warehouse_fs import saved
 from warehouse_fs.columns import DATE_TYPES, Names, find_column, find_columns, split_names
-from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import Macros, for_pasting, macros
 from warehouse_fs.scoring import FrozenBins
-from warehouse_fs.sources import Reading, Source, check_options, open_table, user_sql
+from warehouse_fs.sources import Reading, Source, Table, check_options, open_table, user_sql
 from warehouse_fs.sources.described import describe_table
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -42,33 +39,32 @@ def apply(
     source, a Spark DataFrame; with `dialect`, the SELECT that gives it.
     """
     check_options(options, Applying)
-    select = saved_select(file, options)
     if dialect is not None:
+        write = _saved_select(file, options)
         described = describe_table(source, table, schema, dialect, options)
         where = options.get("where")
         relation = user_sql.filtered(described.sql, where, dialect) if where else described.sql
-        return for_pasting(select(macros(dialect), relation, described.types))
+        return for_pasting(write(macros(dialect), relation, described.types))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
-    with open_table(source, table, options) as opened:
-        frame = opened.engine.frame(select(opened.engine.macros, opened.sql, opened.types))
+    with applying(file, source, table, **options) as (opened, select):
+        frame = opened.engine.frame(select)
         if opened.engine.dialect == "duckdb":
             frame.attrs["notes"] = opened.notes
         return frame
 
 
 @contextmanager
-def applied_in_pieces(
-    file: Path, source: Path, table: str | None = None, **options: Unpack[Applying]
-) -> Iterator[tuple[Iterator[pa.Table], list[str]]]:
-    """As `apply` on a file, for a result that need not fit in memory: its pieces, and the notes."""
-    select = saved_select(file, options)
+def applying(
+    file: Path, source: Source, table: str | None = None, **options: Unpack[Applying]
+) -> Iterator[tuple[Table, str]]:
+    """The open table, and the SELECT that applies the file to it."""
+    select = _saved_select(file, options)
     with open_table(source, table, options) as opened:
-        assert isinstance(opened.engine, DuckDB)
-        yield opened.engine.stream(select(opened.engine.macros, opened.sql, opened.types)), opened.notes
+        yield opened, select(opened.engine.macros, opened.sql, opened.types)
 
 
-def saved_select(file: Path, options: Applying) -> Select:
+def _saved_select(file: Path, options: Applying) -> Select:
     kind, document = saved.load(file)
     if kind == "bins":
         return _bins_select(FrozenBins.from_document(document, file), file, options)

@@ -63,7 +63,7 @@
 {% macro as_number(value, type) %}
     {%- set double = warehouse_fs.as_double(value, type) -%}
     {%- if type == 'float' -%}
-        {{ return('CASE WHEN ' ~ double ~ ' <> ' ~ warehouse_fs.number('nan') ~ ' THEN ' ~ double ~ ' + 0 END') }}
+        {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_nan(double) ~ ' THEN ' ~ double ~ ' + 0 END') }}
     {%- endif -%}
     {{ return('(' ~ double ~ ' + 0)' if type == 'text' else double) }}
 {% endmacro %}
@@ -72,8 +72,8 @@
 {% macro as_level(value, type) %}
     {%- if type == 'float' -%}
         {%- set double = 'CAST(' ~ value ~ ' AS double)' -%}
-        {{ return(('CASE WHEN {0} = {1} THEN NULL WHEN abs({0}) < 1e15 AND {2} THEN CAST(CAST({0} AS bigint) AS string)'
-            ~ ' ELSE CAST({0} AS string) END').format(double, warehouse_fs.number('nan'), warehouse_fs.is_whole(double))) }}
+        {{ return(('CASE WHEN {1} THEN NULL WHEN abs({0}) < 1e15 AND {2} THEN CAST(CAST({0} AS bigint) AS string)'
+            ~ ' ELSE CAST({0} AS string) END').format(double, warehouse_fs.is_nan(double), warehouse_fs.is_whole(double))) }}
     {%- elif type == 'boolean' -%}
         {{ return('lower(CAST(' ~ value ~ ' AS string))') }}
     {%- elif type == 'other' -%}

@@ -86,7 +86,7 @@
 {# The same for a column's value, which has no bin if it is missing. #}
 {% macro frozen_bin(value, type, cuts, labels=none) %}
     {%- set double = warehouse_fs.as_double(value, type) -%}
-    {{ return('CASE WHEN ' ~ double ~ ' <> ' ~ warehouse_fs.number('nan') ~ ' THEN ' ~ warehouse_fs.frozen_position(double, cuts | sort, labels) ~ ' END') }}
+    {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_nan(double) ~ ' THEN ' ~ warehouse_fs.frozen_position(double, cuts | sort, labels) ~ ' END') }}
 {% endmacro %}
 
 {# Whole numbers that count rows off, as a key does and an amount does not. #}

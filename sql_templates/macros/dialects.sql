@@ -112,6 +112,12 @@
     {{ return(warehouse_fs.spell('TRY_CAST(%s AS double)', 'try_cast(%s AS double)', 'CAST(%s AS double)') % value) }}
 {% endmacro %}
 
+{# Hive has no isnan. DuckDB would answer from a Parquet file's statistics, which leave NaN out, if TRY did not hide them:
+   https://github.com/duckdb/duckdb/issues/25521 #}
+{% macro is_nan(double) %}
+    {{ return(warehouse_fs.spell('isnan(TRY({0}))', '({0} = {1})').format(double, warehouse_fs.number('nan'))) }}
+{% endmacro %}
+
 {# Spark's round goes through a decimal, which is much slower. #}
 {% macro is_whole(double) %}
     {{ return(warehouse_fs.spell('{0} = round({0})', '{0} = rint({0})', '{0} = round({0})').format(double)) }}

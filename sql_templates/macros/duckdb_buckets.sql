@@ -69,7 +69,8 @@ WITH {{ warehouse_fs.duckdb_bucket_steps(job) }} FROM wfs_buckets
     {%- set paired, condensed = warehouse_fs.is_paired(job), warehouse_fs.is_condensed(job) -%}
     {%- set texts = job.columns | selectattr('type', 'eq', 'text') | rejectattr('kind', 'eq', 'numeric') | list if condensed else [] -%}
     {%- set others = job.columns | reject('in', texts) | list -%}
-    SELECT feature, level, bucket, nullif(number, 'NaN') + 0 AS number, nullif(lowest, 'NaN') + 0 AS lowest, {{ warehouse_fs.leading(job.segment_keys) }}
+    SELECT feature, level, bucket, {{ warehouse_fs.as_number('number', 'float') }} AS number,
+        {{ warehouse_fs.as_number('lowest', 'float') }} AS lowest, {{ warehouse_fs.leading(job.segment_keys) }}
     {%- if paired %}class, CASE WHEN is_first THEN first_rows ELSE both_rows - first_rows END AS row_count{{ ', copies' if condensed }}
     {%- else %}class, {{ warehouse_fs.amounts(job) }}{% endif %}
     FROM (

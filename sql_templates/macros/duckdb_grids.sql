@@ -43,7 +43,7 @@
                 SELECT row_number() OVER () AS position, unnest([{{ numbers | map(attribute='index') | join(', ') }}]) AS feature, unnest([{{ doubles | join(', ') }}]) AS number
                 FROM (FROM {{ source }} LIMIT 2048)
             )
-            WHERE abs(number) < 1e100 GROUP BY ALL
+            WHERE isfinite(number) AND abs(number) < 1e100 GROUP BY ALL
         )
         GROUP BY feature
         -- Values that mostly repeat are few, and fastest counted as they are.

@@ -53,7 +53,7 @@ SELECT {{ '[]' if 'coarse' in job.known else '(SELECT coalesce(list(DISTINCT fea
         {%- do doubles.append(warehouse_fs.as_double(column.alias, column.type)) -%}
         {%- do buckets.append(warehouse_fs.known_bucket(job, column)) if not finds_grids -%}
     {%- endfor -%}
-    SELECT feature, NULL, NULL, nullif(value, 'NaN') + 0 AS number, NULL,
+    SELECT feature, NULL, NULL, {{ warehouse_fs.as_number('value', 'float') }} AS number, NULL,
         {{ segments }}{{ warehouse_fs.class_label(job) if warehouse_fs.is_paired(job) else 'class' }}, {{ warehouse_fs.sum_amounts(job, raw=true) }}
     FROM (
         SELECT feature, {{ warehouse_fs.by_feature(columns, doubles) }} AS value,

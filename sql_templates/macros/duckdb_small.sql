@@ -13,9 +13,12 @@
 WITH
 {{ warehouse_fs.duckdb_source_steps(dict(job, is_computed=true)) }},
 wfs_numbers AS (
-    SELECT unnest([{{ job.columns | selectattr('is_number') | map(attribute='index') | join(', ') }}]::int[]) AS feature,
-        nullif(unnest([{{ numbers | join(', ') }}]::double[]), 'NaN') + 0 AS value, {{ rest }}, {{ warehouse_fs.amounts(job) }}
-    FROM wfs_source
+    SELECT * REPLACE ({{ warehouse_fs.as_number('value', 'float') }} AS value)
+    FROM (
+        SELECT unnest([{{ job.columns | selectattr('is_number') | map(attribute='index') | join(', ') }}]::int[]) AS feature,
+            unnest([{{ numbers | join(', ') }}]::double[]) AS value, {{ rest }}, {{ warehouse_fs.amounts(job) }}
+        FROM wfs_source
+    )
 ),
 -- A value with enough rows to fill a bin would cover two of these quantiles.
 wfs_quantiles AS (

@@ -16,26 +16,31 @@ FROM {{ relation }}
 {# A number beyond the saved range joins the first or last bin. An unseen level is (other). A bin that had no rows has WoE 0. #}
 {% macro frozen_value(column, woe) %}
     {%- set is_cut = column.cuts is not none -%}
-    {%- set value = (warehouse_fs.as_number if is_cut else warehouse_fs.as_level)(warehouse_fs.quote(column.name), column.type) -%}
+    {%- set name = warehouse_fs.quote(column.name) -%}
     {%- set labels = [] -%}
     {%- for bin in (range(1, column.cuts | length + 2) | map('string') if is_cut else column.levels + ['(other)']) -%}
         {%- do labels.append(warehouse_fs.number(column.woe.get(bin, 0)) if woe else warehouse_fs.text(bin)) -%}
     {%- endfor -%}
     {%- if is_cut -%}
-        {%- set placed = warehouse_fs.frozen_position(value, column.cuts, labels) -%}
+        {%- set placed = warehouse_fs.frozen_bin(name, column.type, column.cuts, labels) -%}
     {%- else -%}
-        {%- set placed = warehouse_fs.lookup(value, column.levels, labels[:-1], labels[-1]) -%}
+        {%- set level = warehouse_fs.as_level(name, column.type) -%}
+        {%- set placed = 'CASE WHEN ' ~ level ~ ' IS NOT NULL THEN ' ~ warehouse_fs.lookup(level, column.levels, labels[:-1], labels[-1]) ~ ' END' -%}
     {%- endif -%}
-    {{ return('CASE WHEN ' ~ value ~ ' IS NOT NULL THEN ' ~ placed ~ (' ELSE ' ~ warehouse_fs.number(column.missing_woe or 0) if woe else '') ~ ' END') }}
+    {{ return('coalesce(' ~ placed ~ ', ' ~ warehouse_fs.number(column.missing_woe or 0) ~ ')' if woe else placed) }}
 {% endmacro %}
 
 {# The result (SQL) that belongs to the level that `value` equals, or else `default`.
-   Many levels are searched by halves, so that no row tries them all. #}
+   So that no row tries many levels, DuckDB hashes them as an ENUM, which takes only plain literals. Otherwise they are searched by halves. #}
 {% macro lookup(value, levels, results, default) %}
-    {%- set branches = [] -%}
+    {%- set literals, branches = [], [] -%}
     {%- for level in levels -%}
-        {%- do branches.append((level, ' WHEN ' ~ warehouse_fs.text(level) ~ ' THEN ' ~ results[loop.index0])) -%}
+        {%- do literals.append(warehouse_fs.text(level)) -%}
+        {%- do branches.append((level, ' WHEN ' ~ literals[-1] ~ ' THEN ' ~ results[loop.index0])) -%}
     {%- endfor -%}
+    {%- if warehouse_fs.dialect() == 'duckdb' and levels | length > 4 and '(' not in literals | map('first') | list -%}
+        {{ return('coalesce(%s[enum_code(TRY_CAST(%s AS ENUM(%s)))::int + 1], %s)' % (warehouse_fs.array(results), value, literals | join(', '), default)) }}
+    {%- endif -%}
     {{ return(warehouse_fs.lookup_tree(value, branches | sort(case_sensitive=true), default)) }}
 {% endmacro %}
 

@@ -123,7 +123,7 @@
 {% macro valid_amounts(job) %}
     {%- set checks = [] -%}
     {%- for name in [job.weight, job.count] if name -%}
-        {%- do checks.append('CAST({0} AS double) BETWEEN 0 AND 1e100'.format(warehouse_fs.quote(name))) -%}
+        {%- do checks.append(warehouse_fs.as_number(warehouse_fs.quote(name), 'float') ~ ' BETWEEN 0 AND 1e100') -%}
     {%- endfor -%}
     {%- if job.count %}{% do checks.append(warehouse_fs.is_whole('CAST(' ~ warehouse_fs.quote(job.count) ~ ' AS double)')) %}{% endif -%}
     {{ return('(' ~ (checks or ['true']) | join(' AND ') ~ ')') }}

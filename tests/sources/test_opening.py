@@ -1,7 +1,9 @@
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import warehouse_fs as wfs
@@ -115,3 +117,21 @@ def test_mixed_objects_are_levels_and_twin_names_are_refused():
     assert list(wfs.score(frame, target="y").loc[0, ["kind", "bins", "missing"]]) == ["categorical", 4, 1]
     with pytest.raises(wfs.InputError, match="apart"):
         wfs.score(frame.assign(X=1), target="y")
+
+
+@pytest.mark.parametrize("rows", [1_000, 60_000])
+def test_nan_is_missing_though_parquet_statistics_leave_it_out(tmp_path, rows):
+    random, path, saved = np.random.default_rng(0), tmp_path / "t.parquet", tmp_path / "bins.json"
+    x = np.where(np.arange(rows) % 10, random.random(rows), np.nan)
+    pq.write_table(pa.table({"x": pa.array(x, from_pandas=False), "y": random.integers(0, 2, rows)}), path)
+    connection = duckdb.connect()
+    connection.execute(f"CREATE VIEW t AS FROM '{path}'")
+    wfs.score(path, target="y", save_bins=saved)
+
+    for options in [{}, {"use_bins": saved}, {"categorical": "x"}]:
+        statement = wfs.sql(connection, "t", target="y", **options)
+        assert list(connection.sql(statement).df()["missing"]) == [rows // 10]
+        assert list(wfs.score(path, target="y", **options)["missing"]) == [rows // 10]
+    assert list(wfs.score(path, target="x")["rows"]) == [rows - rows // 10]
+    for applied in [wfs.apply(saved, path), wfs.apply(saved, connection, "t")]:
+        assert list(applied["x"].isna()) == list(np.isnan(x))

@@ -35,12 +35,12 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
     if "dialect" in given:
         show_sql(wfs.apply(**given), output)
     elif output and "source" in given and "schema" not in given:
-        from warehouse_fs.applying import applied_in_pieces
+        from warehouse_fs.applying import applying
 
         files.check_suffix(output)
-        with showing_progress(), applied_in_pieces(**given) as (pieces, notes):
-            files.write_pieces(pieces, output)
-        tell(*notes, f"Wrote {output}")
+        with showing_progress(), applying(**given) as (opened, select):
+            files.write_select(opened.engine, select, output)
+        tell(*opened.notes, f"Wrote {output}")
     else:
         with showing_progress():
             frame = wfs.apply(**given)

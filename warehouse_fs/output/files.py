@@ -1,32 +1,37 @@
 """Results as CSV, JSON, Parquet and a plain web page."""
 
 import json
-from collections.abc import Callable, Iterator
-from itertools import chain
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from warehouse_fs.atomic import replacing
-from warehouse_fs.engines import to_frame
+from warehouse_fs.engines import Engine
+from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import pages
 
 # Text that a spreadsheet would run as a formula. A plain signed number is harmless.
-_FORMULA = r"^(?![-+](?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?\Z)(?=[\t\r]|\s*[-+=@])"
+_FORMULA = "^(?:[\t\r]|[\\s\x0b\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]*[-+=@])"
+_NUMBER = r"[-+](?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
-def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
-    """Full precision. Text that starts like a formula gets a leading apostrophe, so that it stays text."""
+def _as_text(value: Any) -> Any:
+    """Text that starts like a formula gets a leading apostrophe, so that it stays text."""
+    is_formula = isinstance(value, str) and re.match(_FORMULA, value) and not re.fullmatch(_NUMBER, value)
+    return f"'{value}" if is_formula else value
 
-    def as_text(values: pd.Series) -> pd.Series:
-        return values.astype(object).replace(_FORMULA, "'", regex=True)
 
-    safe = frame.apply(lambda values: values if pd.api.types.is_numeric_dtype(values) else as_text(values))
-    return safe.to_csv(
-        index=False, header=header and list(as_text(frame.columns.to_series())), lineterminator="\n"
-    )
+def as_csv(frame: pd.DataFrame) -> str:
+    """In full precision."""
+    texts = [name for name, values in frame.items() if not pd.api.types.is_numeric_dtype(values)]
+    safe = frame.copy(deep=False)
+    for name in texts:
+        safe[name] = pd.Series(map(_as_text, frame[name]), frame.index, object)
+    return safe.to_csv(index=False, header=list(map(_as_text, frame.columns)), lineterminator="\n")
 
 
 def as_json(frame: pd.DataFrame) -> str:
@@ -63,19 +68,26 @@ def write(frame: pd.DataFrame, path: Path) -> None:
             draft.write_text(TEXT_FORMATS[format_name](frame), encoding="utf-8", newline="")
 
 
-def write_pieces(pieces: Iterator[pa.Table], path: Path) -> None:
-    """As `write`. CSV and Parquet take one piece at a time, so the whole need not fit in memory."""
-    first = next(pieces)
-    if path.suffix.lower() == ".parquet":
-        from pyarrow.parquet import ParquetWriter
+def write_select(engine: Engine, select: str, path: Path) -> None:
+    """As `write`. DuckDB writes CSV and Parquet itself, so the rows need not fit in memory."""
+    format_name = path.suffix.lower().removeprefix(".")
+    if format_name not in ("csv", "parquet") or not isinstance(engine, DuckDB):
+        write(engine.frame(select), path)
+        return
+    if format_name == "csv":
+        columns = [_as_text_in_sql(engine, name, type) for name, type in engine.types(f"({select})").items()]
+        select = f"SELECT {', '.join(columns)} FROM ({select})"
+    with replacing(path) as draft:
+        engine.execute(f"COPY ({select}) TO {engine.macros.text(str(draft))} (FORMAT {format_name})")
 
-        with replacing(path) as draft, ParquetWriter(draft, first.schema) as writer:
-            for piece in chain([first], pieces):
-                writer.write_table(piece)
-    elif path.suffix.lower() == ".csv":
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(
-                as_csv(to_frame(piece), header=piece is first) for piece in chain([first], pieces)
-            )
-    else:
-        write(to_frame(pa.concat_tables([first, *pieces])), path)
+
+def _as_text_in_sql(engine: Engine, name: str, type: str) -> str:
+    macros = engine.macros
+    value = macros.quote(name)
+    if macros.type_family(type) in ("text", "other"):
+        value = f"CAST({value} AS string)"
+        is_formula = (
+            f"{macros.matches(value, _FORMULA)} AND NOT regexp_full_match({value}, {macros.text(_NUMBER)})"
+        )
+        value = f"CASE WHEN {is_formula} THEN '''' || {value} ELSE {value} END"
+    return f"{value} AS {macros.quote(_as_text(name))}"

@@ -62,7 +62,8 @@ def read_files(
         )
     if formats == {"parquet"}:
         paths = engine.macros.text_array([escape(str(file)) for file in files])
-        return f"read_parquet({paths}{', union_by_name = true' if len(files) > 1 else ''})"
+        # Most writers leave NaN out of a column's statistics, by which DuckDB would settle comparisons.
+        return f"read_parquet({paths}, can_have_nan = true{', union_by_name = true' * (len(files) > 1)})"
     names = {file: str(file) if len(files) > 1 else file.name for file in files}
     if formats == {"excel"}:
         from warehouse_fs.sources.excel import save_sheet
