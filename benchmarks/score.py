@@ -63,7 +63,7 @@ def peers(folder: Path, parquet: Path, database: Path) -> None:
 def doors(folder: Path, parquet: Path, database: Path) -> None:
     small = Path(__file__).parents[1] / "fixtures" / "customers.csv"
     statement, frame, csv = wfs.sql(database, target="y"), pd.read_parquet(parquet), folder / "standard.csv"
-    duckdb.execute(f"SET enable_progress_bar = false; COPY (FROM '{parquet}') TO '{csv}'")
+    duckdb.connect().execute(f"SET enable_progress_bar = false; COPY (FROM '{parquet}') TO '{csv}'")
 
     def rendered() -> object:
         with duckdb.connect(database, read_only=True) as connection:

@@ -3,20 +3,23 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeAlias, Unpack
+
+import pandas as pd
 
 from warehouse_fs import saved
 from warehouse_fs.columns import DATE_TYPES, Names, find_column, find_columns, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import Macros, for_pasting, macros
-from warehouse_fs.scoring import FrozenBins
+from warehouse_fs.scoring import FrozenBins, note_unseen_levels
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_table, user_sql
 from warehouse_fs.sources.described import describe_table
 
 Path: TypeAlias = str | os.PathLike[str]
-Select: TypeAlias = Callable[[Macros, str, dict[str, str] | None], str]
-"""Writes a SELECT, given a dialect's macros, a relation, and its columns' types if they are known."""
+Types: TypeAlias = dict[str, str] | None
+"""Each column's SQL type, if more than the table's name is known."""
 
 
 class Applying(Reading, total=False):
@@ -40,18 +43,26 @@ def apply(
     """
     check_options(options, Applying)
     if dialect is not None:
-        write = _saved_select(file, options)
+        loaded = _load(file, options)
         described = describe_table(source, table, schema, dialect, options)
+        names = _spellings(loaded.inputs, described.types)
+        described.check(names.values())
         where = options.get("where")
         relation = user_sql.filtered(described.sql, where, dialect) if where else described.sql
-        return for_pasting(write(macros(dialect), relation, described.types))
+        keep = _kept(options, described.types)
+        return for_pasting(loaded.select(macros(dialect), relation, names, described.types, keep))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
     with applying(file, source, table, **options) as (opened, select):
         frame = opened.engine.frame(select)
-        if opened.engine.dialect == "duckdb":
-            frame.attrs["notes"] = opened.notes
-        return frame
+    if isinstance(frame, pd.DataFrame):
+        frame.attrs["notes"] = opened.notes
+        has_same_rows = isinstance(source, pd.DataFrame) and not (
+            options.get("where") or options.get("query")
+        )
+        if has_same_rows and not set(source.index.names) & set(frame):
+            frame.index = source.index
+    return frame
 
 
 @contextmanager
@@ -59,68 +70,78 @@ def applying(
     file: Path, source: Source, table: str | None = None, **options: Unpack[Applying]
 ) -> Iterator[tuple[Table, str]]:
     """The open table, and the SELECT that applies the file to it."""
-    select = _saved_select(file, options)
+    loaded = _load(file, options)
     with open_table(source, table, options) as opened:
-        yield opened, select(opened.engine.macros, opened.sql, opened.types)
+        names = _spellings(loaded.inputs, opened.types)
+        select = loaded.select(
+            opened.engine.macros, opened.sql, names, opened.types, _kept(options, opened.types)
+        )
+        if opened.engine.dialect == "duckdb":  # On Spark, nothing runs until the caller asks.
+            note_unseen_levels(opened, {names[name]: levels for name, levels in loaded.levels.items()})
+        yield opened, select
 
 
-def _saved_select(file: Path, options: Applying) -> Select:
+@dataclass(frozen=True)
+class _Loaded:
+    inputs: list[str]
+    select: Callable[[Macros, str, dict[str, str], Types, list[str]], str]
+    """Takes a dialect's macros, a relation, its names for the inputs, its types, and the columns to keep."""
+    levels: dict[str, list[str]] = field(default_factory=dict)
+
+
+def _load(file: Path, options: Applying) -> _Loaded:
     kind, document = saved.load(file)
+    woe = options.get("woe", False)
     if kind == "bins":
-        return _bins_select(FrozenBins.from_document(document, file), file, options)
-    if options.get("woe"):
+        frozen = FrozenBins.from_document(document, file)
+        if woe and frozen.event is None:
+            raise InputError(
+                f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
+            )
+        levels = {column.name: column.levels for column in frozen.columns if column.levels is not None}
+        return _Loaded([column.name for column in frozen.columns], partial(_bins_select, frozen, woe), levels)
+    if woe:
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
     from warehouse_fs.multitarget import feature_inputs, features_select
 
     try:
-        inputs = feature_inputs(document)
+        return _Loaded(feature_inputs(document), partial(features_select, document))
     except (LookupError, TypeError, ValueError) as error:
         raise saved.damaged(file) from error
 
-    def select(rendering: Macros, relation: str, types: dict[str, str] | None) -> str:
-        return features_select(
-            document, rendering, relation, _spellings(inputs, types), types, _kept(options, types)
-        )
 
-    return select
-
-
-def _bins_select(frozen: FrozenBins, file: Path, options: Applying) -> Select:
-    woe = options.get("woe", False)
-    if woe and frozen.event is None:
-        raise InputError(
-            f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
-        )
-
-    def select(rendering: Macros, relation: str, types: dict[str, str] | None) -> str:
-        names = _spellings([column.name for column in frozen.columns], types)
-        columns = []
-        for column in frozen.columns:
-            name = names[column.name]
-            family = rendering.type_family(types[name]) if types else column.type
-            if (
-                column.cuts is not None
-                and (family in DATE_TYPES) != (column.type in DATE_TYPES)
-                or family == "other"
-            ):
-                raise InputError(
-                    f"{name!r} was binned as {column.type}, and is now {family}. Cast it with --query."
-                )
-            columns.append(asdict(column) | {"name": name, "type": family})
-        keep = [name for name in _kept(options, types) if name not in names.values()]
-        return rendering.frozen_select(relation, columns, keep, woe)
-
-    return select
+def _bins_select(
+    frozen: FrozenBins,
+    woe: bool,
+    rendering: Macros,
+    relation: str,
+    names: dict[str, str],
+    types: Types,
+    keep: list[str],
+) -> str:
+    columns = []
+    for column in frozen.columns:
+        name = names[column.name]
+        family = rendering.type_family(types[name]) if types else column.type
+        has_changed = column.cuts is not None and (family in DATE_TYPES) != (column.type in DATE_TYPES)
+        if has_changed or family == "other":
+            raise InputError(
+                f"{name!r} was binned as {column.type}, and is now {family}. Cast it with --query."
+            )
+        columns.append(vars(column) | {"name": name, "type": family})
+    return rendering.frozen_select(
+        relation, columns, [name for name in keep if name not in names.values()], woe
+    )
 
 
-def _spellings(needed: list[str], types: dict[str, str] | None) -> dict[str, str]:
+def _spellings(needed: list[str], types: Types) -> dict[str, str]:
     try:
         return {name: find_column(name, types) if types else name for name in needed}
     except InputError as error:
         raise InputError(f"The saved file needs a column that the table lacks. {error}") from error
 
 
-def _kept(options: Applying, types: dict[str, str] | None) -> list[str]:
+def _kept(options: Applying, types: Types) -> list[str]:
     keep = options.get("keep")
     if types is None:
         return split_names(keep)

@@ -1,7 +1,7 @@
 """Which columns the user means."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import TypeAlias, TypedDict
 
 from warehouse_fs.errors import InputError, not_found
@@ -23,6 +23,10 @@ class Choosing(TypedDict, total=False):
 
 def find_column(name: str, columns: Collection[str]) -> str:
     """The column of this name, whatever its letter case or the spaces around it."""
+    if not isinstance(name, Hashable):
+        raise InputError(
+            f"Give a column's name, not a {type(name).__name__}. Add the values to the table first."
+        )
     name = str(name)
     if name in columns:
         return name

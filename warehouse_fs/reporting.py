@@ -11,6 +11,7 @@ from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.scoring import Scoring, plan_with_bins
+from warehouse_fs.scoring.arguments import ANY_PERIOD
 from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, scores_of
 from warehouse_fs.sources import Source, open_table
 
@@ -23,7 +24,7 @@ def report(
     target: str | None = None,
     by: Names = None,
     drift: str | None = None,
-    period: str = "month",
+    period: str = ANY_PERIOD,
     **options: Unpack[Scoring],
 ) -> pd.DataFrame:
     """Write a self-contained HTML report. Returns the result of `score`, or with no target of `drift`.

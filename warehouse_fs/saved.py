@@ -28,6 +28,10 @@ def load(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any]]:
         is_newer = document["version"] > VERSIONS[kind]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except json.JSONDecodeError as error:
+        raise damaged(
+            path, f" (it is not JSON from line {error.lineno:,}, column {error.colno:,})"
+        ) from error
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise damaged(path) from error
     if is_newer:
@@ -37,7 +41,8 @@ def load(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any]]:
     return kind, document
 
 
-def damaged(path: str | os.PathLike[str]) -> InputError:
+def damaged(path: str | os.PathLike[str], detail: str = "") -> InputError:
     return InputError(
-        f"{path} is damaged, or was not saved by warehouse-fs. Save it again with --save-bins or --save."
+        f"{path} is damaged, or was not saved by warehouse-fs{detail}. "
+        "Name the file that --save-bins or --save wrote, or save it again."
     )

@@ -49,7 +49,7 @@ wfs_compared AS (
 wfs_periods AS (
     SELECT feature, segment1, period_rows, CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
         -- Two samples of one table give a PSI of about chi-squared times this sum of inverses, and a bin of few rows may vanish.
-        least(period_rows, first_rows) < 100 OR all_absent + correction - flukes < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
+        least(period_rows, first_rows) < {{ warehouse_fs.fewest_period_rows() }} OR all_absent + correction - flukes < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
         kind, bin, class, row_count, weight, squares, lowest, highest, key_values
     FROM wfs_compared
     WHERE class IS NOT NULL OR labelled_cells = 0
@@ -74,6 +74,8 @@ SELECT feature, segment1 AS {{ period }}, psi,
 FROM wfs_drift
 {{ warehouse_fs.order_by(['feature', period]) }}
 {%- endmacro %}
+
+{% macro fewest_period_rows() %}{{ return(100) }}{% endmacro %}
 
 {% macro psi_term(actual, expected) %}
     {{ return('({0} - {1}) * ln({0} / {1})'.format(actual, expected)) }}

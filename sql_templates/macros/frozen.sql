@@ -24,7 +24,7 @@ FROM {{ relation }}
     {%- if is_cut -%}
         {%- set placed = warehouse_fs.frozen_bin(name, column.type, column.cuts, labels) -%}
     {%- else -%}
-        {%- set level = warehouse_fs.as_level(name, column.type) -%}
+        {%- set level = warehouse_fs.saved_level(name, column.type, column.levels) -%}
         {%- set placed = 'CASE WHEN ' ~ level ~ ' IS NOT NULL THEN ' ~ warehouse_fs.lookup(level, column.levels, labels[:-1], labels[-1]) ~ ' END' -%}
     {%- endif -%}
     {{ return('coalesce(' ~ placed ~ ', ' ~ warehouse_fs.number(column.missing_woe or 0) ~ ')' if woe else placed) }}
@@ -51,3 +51,34 @@ FROM {{ relation }}
     {{ return('CASE WHEN ' ~ value ~ ' < ' ~ warehouse_fs.text(branches[middle][0]) ~ ' THEN ' ~ warehouse_fs.lookup_tree(value, branches[:middle], default)
         ~ ' ELSE ' ~ warehouse_fs.lookup_tree(value, branches[middle:], default) ~ ' END') }}
 {% endmacro %}
+
+{# A column's level. A flag is True in one file and true in the next, so it takes the spelling of its saved `levels`. #}
+{% macro saved_level(value, type, levels) %}
+    {%- set level = warehouse_fs.as_level(value, type) -%}
+    {%- if not warehouse_fs.are_flags(levels) %}{{ return(level) }}{% endif -%}
+    {%- set branches = [] -%}
+    {%- for saved in levels %}{% do branches.append(" WHEN '%s' THEN '%s'" % (saved | lower, saved)) %}{% endfor -%}
+    {{ return('CASE lower(' ~ level ~ ')' ~ branches | join ~ ' ELSE ' ~ level ~ ' END') }}
+{% endmacro %}
+
+{% macro are_flags(levels) %}
+    {%- set flags = (levels or []) | map('lower') | select('in', ['true', 'false', 'yes', 'no']) | unique | list -%}
+    {{ return(flags and flags | length == levels | length) }}
+{% endmacro %}
+
+{# For each of `columns`, a level that was not saved, if most values in the first rows are such. #}
+{% macro unseen_levels_query(relation, columns, rows) -%}
+SELECT
+    {%- for column in columns %}
+    CASE WHEN count(unseen{{ loop.index }}) * 2 > count(x{{ loop.index }}) THEN min(unseen{{ loop.index }}) END AS example{{ loop.index }}{{ ',' if not loop.last }}
+    {%- endfor %}
+FROM (
+    SELECT *{% for column in columns %},
+        CASE WHEN {{ warehouse_fs.lookup('x' ~ loop.index, column.levels, ['1'] * column.levels | length, '0') }} = 0 THEN x{{ loop.index }} END AS unseen{{ loop.index }}
+        {%- endfor %}
+    FROM (
+        SELECT {% for column in columns %}{{ warehouse_fs.saved_level(warehouse_fs.quote(column.name), column.type, column.levels) }} AS x{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+        FROM {{ relation }} LIMIT {{ rows }}
+    ) AS first_rows
+) AS judged
+{%- endmacro %}

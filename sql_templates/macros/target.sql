@@ -54,13 +54,14 @@ WITH wfs_classes AS ({{ warehouse_fs.literal_rows(['class', 'weight'], rows) }})
 SELECT class FROM wfs_events WHERE is_event
 {%- endmacro %}
 
-{# How many segments there are, the first of them, and the rows in none. #}
+{# How many segments there are, the first of them and its rows, and the rows in none. #}
 {% macro segments_query(job) -%}
 {%- set segments = job.segment_keys | join(', ') -%}
 WITH wfs_source AS (
     {{ warehouse_fs.source_rows(dict(job, columns=[])) }}
 )
 SELECT count(*) AS segments, CAST(min(segment1) AS string) AS first_segment,
+    CAST(min_by(row_count, segment1) AS bigint) AS first_rows,
     CAST(sum(CASE WHEN segment1 IS NULL THEN stored_rows ELSE 0 END) AS bigint) AS rows_in_none
-FROM (SELECT {{ segments }}, count(*) AS stored_rows FROM wfs_source GROUP BY {{ segments }}) AS segments
+FROM (SELECT {{ segments }}, count(*) AS stored_rows, sum(row_count) AS row_count FROM wfs_source GROUP BY {{ segments }}) AS segments
 {%- endmacro %}

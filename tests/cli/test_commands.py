@@ -136,7 +136,7 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_nothing(bad, tmp_path, monk
 
 
 def test_a_table_larger_than_memory_still_scores(cli, tmp_path, monkeypatch):
-    duckdb.execute(
+    duckdb.connect().execute(
         "COPY (SELECT md5(i::text) AS token, i % 7 AS x, "
         f"i % 7 < 2 AS y FROM range(2500000) AS numbers (i)) TO '{tmp_path}/t.parquet'"
     )
@@ -174,7 +174,7 @@ print(sorted({{"sklearn", "lightgbm", "scipy", "sqlglot", "pyspark"}} & set(sys.
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet", "json"])
 def test_apply_writes_every_row_and_keeps_large_ids(cli, fixtures, tmp_path, suffix):
-    duckdb.execute(f"""COPY (
+    duckdb.connect().execute(f"""COPY (
         SELECT nullif(1000000000000000001 + i, 1000000000000000002) AS id, 'monthly' AS contract,
             i % 5 AS support_calls, DATE '2026-01-01' AS signed_up
         FROM range(120000) AS numbers (i)) TO '{tmp_path}/new.parquet'""")
@@ -183,7 +183,9 @@ def test_apply_writes_every_row_and_keeps_large_ids(cli, fixtures, tmp_path, suf
         cli("apply", fixtures / "saved" / "bins-v1.json", tmp_path / "new.parquet", "-o", output).returncode
         == 0
     )
-    found = duckdb.execute(
-        f"SELECT count(*), min(id), count_if(support_calls::int = 3) FROM '{output}'"
-    ).fetchall()
+    found = (
+        duckdb.connect()
+        .execute(f"SELECT count(*), min(id), count_if(support_calls::int = 3) FROM '{output}'")
+        .fetchall()
+    )
     assert found == [(120_000, 10**18 + 1, 72_000)]

@@ -100,7 +100,7 @@ def test_segments_and_drift_show_their_results(visit, full, fixtures):
     drift = wfs.drift(fixtures / "customers.csv", by="signed_up", target="churn", features="monthly_charge")
     name, verdict, worst, *periods = cells(page, "#drift tbody tr")[0]
     assert (name, verdict, worst[:5]) == ("monthly_charge", "shifted", f"{drift['psi'].max():.3f}")
-    assert periods == [f"{row.psi:.3f}{row.gain:.4f}" for row in drift.itertuples()]
+    assert periods == [f"{row.psi:.3f}{row.held_out_gain:.4f}" for row in drift.itertuples()]
 
 
 def test_a_null_segment_is_not_taken_for_a_subtotal(visit, write):

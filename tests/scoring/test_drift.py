@@ -4,6 +4,7 @@ import pytest
 
 import warehouse_fs as wfs
 from tests.support import oracle
+from warehouse_fs.output.drift import worst_periods
 
 
 def loans(per_month):
@@ -104,3 +105,21 @@ def test_small_periods_raise_no_false_alarm(frame):
         "verdict"
     ]
     assert "too few rows" in set(verdicts) and not {"moving", "shifted"} & set(verdicts)
+
+
+def test_a_tiny_first_period_is_not_called_stable(frame):
+    drift = wfs.drift(frame[1_970:], by="opened", features="income,channel")
+    assert set(worst_periods(drift)["verdict"]) == {"too few rows"}
+    assert "only 30 rows" in drift.attrs["notes"][-1]
+
+
+def test_a_tiny_last_period_does_not_hide_the_others(frame):
+    drift = wfs.drift(frame[:4_010], by="opened", features="income,emptied")
+    assert drift["verdict"].iloc[-1] == "too few rows"
+    assert list(worst_periods(drift)["verdict"]) == ["shifted", "stable"]
+
+
+def test_a_period_needs_dates(frame):
+    with pytest.raises(wfs.InputError, match="--period groups dates"):
+        wfs.drift(frame, by="channel", period="month")
+    assert "alphabetical" in wfs.drift(frame, by="channel", features="income").attrs["notes"][-1]

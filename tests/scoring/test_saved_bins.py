@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -78,6 +79,7 @@ def test_format_one_still_opens(fixtures):
     ("damage", "message"),
     [
         (lambda text: text[:50], "damaged"),
+        (lambda text: re.sub('"missing_woe": .*', '"missing_woe": NaN', text), "damaged"),
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"cuts": [', '"cuts": ["1); DROP TABLE t", '), "damaged"),
         (lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer"),
@@ -96,3 +98,30 @@ def test_a_table_that_lacks_a_column_is_refused(saved):
         wfs.apply(path, frame.drop(columns="town"))
     with pytest.raises(wfs.InputError, match="'town'"):
         wfs.score(frame.drop(columns="town"), target="y", use_bins=path)
+
+
+def test_flags_match_however_a_file_spells_them(tmp_path):
+    frame = mixed(1).assign(flag=lambda frame: frame["normal"] > 0)[["flag", "y"]]
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    for saved_on, used_on in [(frame, tmp_path / "t.csv"), (tmp_path / "t.csv", frame)]:
+        bins = wfs.bins(saved_on, target="y", save_bins=tmp_path / "bins.json")
+        oracle.assert_same(wfs.bins(used_on, target="y", use_bins=tmp_path / "bins.json"), bins)
+        woe = wfs.apply(tmp_path / "bins.json", used_on, woe=True)["flag"]
+        assert list(woe) == list(bins["woe"][frame["flag"].astype(int)])
+
+
+def test_a_recoded_column_is_named(saved):
+    frame, path, _ = saved
+    recoded = frame.assign(colour=frame["colour"].str.upper())
+    for result in (wfs.apply(path, recoded), wfs.score(recoded, target="y", use_bins=path)):
+        assert "of 'colour' were not saved" in result.attrs["notes"][-1]
+    assert wfs.apply(path, frame).attrs["notes"] == []
+
+
+def test_apply_keeps_a_frames_index(saved):
+    frame, path, _ = saved
+    assert wfs.apply(path, frame.iloc[[5, 3, 9]])["token"].to_dict() == {
+        5: "secret5",
+        3: "secret3",
+        9: "secret9",
+    }

@@ -135,3 +135,31 @@ def test_nan_is_missing_though_parquet_statistics_leave_it_out(tmp_path, rows):
     assert list(wfs.score(path, target="x")["rows"]) == [rows - rows // 10]
     for applied in [wfs.apply(saved, path), wfs.apply(saved, connection, "t")]:
         assert list(applied["x"].isna()) == list(np.isnan(x))
+
+
+def test_a_stray_word_is_not_taken_for_a_files_table(folder):
+    with pytest.raises(wfs.InputError, match="'town' names nothing"):
+        wfs.score(folder / "one.parquet", "town", target="y", exclude="colour,")
+
+
+@pytest.mark.parametrize(
+    ("rows", "misread"),
+    [("1.5,a\n ,b\n2,a", None), ("1.5,a\nNA,b\n2,a", "x"), ('"1,500.5",a\n2,b', "x"), ("1,a\n2,b\n3,A", "y")],
+)
+def test_no_statement_reads_a_file_otherwise_than_score(tmp_path, rows, misread):
+    (path := tmp_path / "t.csv").write_text(f"x,y\n{rows}\n")
+    if misread:
+        with pytest.raises(wfs.InputError, match=f"would read '{misread}'"):
+            wfs.sql(path, target="y")
+    else:
+        oracle.assert_same(duckdb.sql(wfs.sql(path, target="y")).df(), wfs.score(path, target="y"))
+
+
+@pytest.mark.parametrize(
+    ("last", "rows", "kind"), [("Total,60,", 3, "numeric"), ("Total,7,b", 4, "categorical")]
+)
+def test_a_row_of_totals_is_left_out_if_it_adds_up(tmp_path, last, rows, kind):
+    (path := tmp_path / "t.csv").write_text(f"n,spend,y\n1,10,a\n2,20,b\n5,30,a\n{last}\n")
+    scores = wfs.score(path, target="y", features="n")
+    assert list(scores.loc[0, ["rows", "kind"]]) == [rows, kind]
+    assert any("adds up" in note for note in scores.attrs["notes"]) == (rows == 3)

@@ -152,7 +152,7 @@ def test_what_the_macros_call_a_number_is_read_as_that_number(tmp_path_factory, 
     path.write_text(as_csv([[f"x{place}" for place in range(len(texts) + 1)], [*texts, "a"]]), newline="")
     found, types, _ = read(path)
     for place, text in enumerate(texts):
-        if duckdb.execute(f"SELECT {macros('duckdb').is_number_text('?')}", [text]).fetchone()[0]:
+        if duckdb.connect().execute(f"SELECT {macros('duckdb').is_number_text('?')}", [text]).fetchone()[0]:
             assert found[f"x{place}"] == [float(text)]
         elif not text.strip().endswith("-"):
             assert types[f"x{place}"] == "VARCHAR"

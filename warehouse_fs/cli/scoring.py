@@ -9,7 +9,8 @@ import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import command, show_sql, table_command
-from warehouse_fs.output.scores import bins_view, drift_view, score_view
+from warehouse_fs.output.drift import drift_view
+from warehouse_fs.output.scores import bins_view, score_view
 
 _target = option("--target", "COL", "The column to predict.")
 _period = option("--period", "UNIT", "For drift, group dates by day, week or month (the default).")
@@ -85,6 +86,8 @@ def bins(**given: Any) -> pd.DataFrame:
 )
 def drift(**given: Any) -> pd.DataFrame:
     """Measure how far each column has moved over time (PSI).
+
+    With a target, `bits` is held-out gain in the first period and in the worst.
 
     \b
     Examples:

@@ -1,15 +1,17 @@
-"""The few columns of `score`, `bins` and `drift` that a person needs."""
+"""The few columns of `score` and `bins` that a person needs."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 import pandas as pd
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from warehouse_fs.output.terminal import bar, plain_view, printable, verdict
+from warehouse_fs.scoring.profile import UNUSABLE
 
 MOST_LEVELS = 20
-MOST_PERIODS = 6
+MOST_CLASSES = 6
 
 
 def score_view(scores: pd.DataFrame) -> RenderableType:
@@ -17,18 +19,26 @@ def score_view(scores: pd.DataFrame) -> RenderableType:
         return _ranking(scores)
     keys = list(scores.columns[: scores.columns.get_loc("rolled_up")])
     parts: list[RenderableType] = []
-    for (*values, rolled_up), rows in scores.groupby([*keys, "rolled_up"], sort=False, dropna=False):
-        named = [
-            f"{key}: "
-            f"{'all' if f',{key},' in f',{rolled_up},' else 'NULL' if pd.isna(value) else repr(str(value))}"
-            for key, value in zip(keys, values, strict=True)
-        ]
+    for _, rows in scores.groupby([*keys, "rolled_up"], sort=False, dropna=False):
+        values = segment_values(rows)
+        named = [f"{key}: {'all' if key not in values else _spelt(values[key])}" for key in keys]
         parts += [_heading(f"{', '.join(named)} ({rows['rows'].max():,} rows)"), _ranking(rows), Text()]
     return Group(*parts[:-1])
 
 
+def segment_values(scores: pd.DataFrame) -> dict[str, Any]:
+    """What the rows of one segment or subtotal have in the `--by` columns that they do not sum over."""
+    first = scores.iloc[0]
+    keys = scores.columns[: scores.columns.get_loc("rolled_up")]
+    return {key: first[key] for key in keys if f",{key}," not in f",{first['rolled_up']},"}
+
+
+def _spelt(value: Any) -> str:
+    return "NULL" if pd.isna(value) else repr(str(value))
+
+
 def _ranking(scores: pd.DataFrame) -> RenderableType:
-    is_ranked = ~scores["verdict"].isin(["identifier", "constant", "unsupported"])
+    is_ranked = ~scores["verdict"].isin(UNUSABLE)
     gains = scores["held_out_gain"].where(is_ranked)
     columns = {
         "feature": scores["feature"],
@@ -43,14 +53,16 @@ def _ranking(scores: pd.DataFrame) -> RenderableType:
 
 def bins_view(bins: pd.DataFrame) -> RenderableType:
     parts: list[RenderableType] = []
+    classes = list(bins.filter(regex="^rows_"))
     for name, rows in bins.groupby("feature", sort=False):
         is_cut = rows["kind"].iloc[0] != "categorical"
         shown = rows if is_cut else rows.nlargest(MOST_LEVELS, "rows").sort_index()
         columns = {"bin": [bin_label(row) for row in shown.to_dict("records")], "rows": shown["rows"]}
-        if bins.attrs["event"] is None:
-            columns |= {
-                column: shown[column] for column in shown.filter(regex="^rows_").columns[:MOST_PERIODS]
-            }
+        if len(classes) > MOST_CLASSES:
+            columns["commonest class"] = shown[classes].idxmax(axis=1).str.removeprefix("rows_")
+            columns["rate"] = (shown[classes].max(axis=1) / shown["rows"]).map("{:.1%}".format)
+        elif classes:
+            columns |= {name: shown[name] for name in classes}
         else:
             rates = shown["event_rate"]
             columns |= {"events": shown["events"], "rate": rates.map("{:.1%}".format)}
@@ -81,22 +93,6 @@ def _edge(value: float, kind: str) -> str:
     if kind == "temporal" and -6e10 < value < 2.5e11:
         return datetime.fromtimestamp(value, UTC).isoformat(" ", "seconds")[:19].removesuffix(" 00:00:00")
     return f"{value:.10g}"
-
-
-def drift_view(drift: pd.DataFrame) -> RenderableType:
-    """Each column's worst period, the most shifted first, with a mark for every period."""
-    period, rows = drift.columns[1], []
-    for name, periods in drift.groupby("feature", sort=False):
-        worst = periods.loc[periods["psi"].where(periods["verdict"] != "too few rows", -1).fillna(0).idxmax()]
-        marks = "".join("▁▂▃▄▅▆▇█"[min(int(psi / 0.25 * 6), 7)] for psi in periods["psi"].dropna().tail(18))
-        row = {
-            "feature": name,
-            "worst psi": round(worst["psi"], 3),
-            "in": str(worst[period]) if marks else "",
-        }
-        row |= {"by period": Text(marks, "cyan"), "verdict": verdict(worst["verdict"])}
-        rows.append(row | ({"gain change": round(worst["gain_change"], 4)} if "gain_change" in drift else {}))
-    return plain_view(pd.DataFrame(rows).sort_values("worst psi", ascending=False, kind="stable"))
 
 
 def _heading(text: str) -> Text:

@@ -61,8 +61,10 @@ def plain_view(frame: pd.DataFrame, right: Collection[str] = ()) -> Table:
 
 
 def preview(frame: pd.DataFrame, rows: int = 20, columns: int = 6) -> RenderableType:
-    """The corner of a table that is meant for a file."""
+    """The first column, which is often a key, and the last few, of a table that is meant for a file."""
     size = (
         f"{len(frame):,} rows and {frame.shape[1]:,} columns. Write them all with -o FILE, or --format csv."
     )
-    return Group(plain_view(frame.iloc[:rows, -columns:]), Text(size, style="dim"))
+    return Group(
+        plain_view(frame.iloc[:rows, [0, *range(frame.shape[1])[1:][1 - columns :]]]), Text(size, style="dim")
+    )

@@ -8,6 +8,7 @@ from warehouse_fs.scoring.planning import plan, plan_with_bins
 from warehouse_fs.scoring.profile import Profile, profile
 from warehouse_fs.scoring.results import bins, bins_of, drift, score, scores_of
 from warehouse_fs.scoring.statement import sql
+from warehouse_fs.scoring.unseen import note_unseen_levels
 
 __all__ = [
     "FrozenBins",
@@ -18,6 +19,7 @@ __all__ = [
     "bins_of",
     "count",
     "drift",
+    "note_unseen_levels",
     "plan",
     "plan_with_bins",
     "profile",

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from warehouse_fs.columns import (
+    DATE_TYPES,
     Choosing,
     Names,
     choose_features,
@@ -15,6 +16,9 @@ from warehouse_fs.columns import (
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import Macros
 from warehouse_fs.sources import Reading
+
+ANY_PERIOD = "auto"
+"""Months if the column holds dates, and otherwise its values."""
 
 MOST_SEGMENT_COLUMNS = 6
 RESULT_COLUMNS = {
@@ -63,9 +67,14 @@ def job_arguments(
     _check_roles(macros, types, roles, segments)
     if period is not None and len(segments) != 1:
         raise InputError("drift takes one --by column. Combine several with --query.")
+    if period not in (None, ANY_PERIOD) and macros.type_family(types[segments[0]]) not in DATE_TYPES:
+        raise InputError(
+            f"--period groups dates, and {segments[0]!r} is {types[segments[0]]}. Correct the values "
+            "that are not dates, cast it with --query, or drop --period to make each value a period."
+        )
     arguments = roles | {
         "by": segments,
-        "period": period,
+        "period": "month" if period == ANY_PERIOD else period,
         "reference": period is not None,
         "bins": options.get("bins", 10),
         "event": options.get("event"),
@@ -76,6 +85,11 @@ def job_arguments(
         return arguments | lists | {"long": [find_column(name, types) for name in long]}
     features = choose_features(types, options, [*roles.values(), *segments])
     return arguments | kind_overrides(types, options) | {"features": features}
+
+
+def used_columns(arguments: dict[str, Any]) -> list[str]:
+    roles = [arguments[role] for role in ("target", "weight", "count") if arguments[role]]
+    return [*(arguments["long"] or arguments["features"]), *arguments["by"], *roles]
 
 
 def long_columns(options: Counting) -> list[str]:

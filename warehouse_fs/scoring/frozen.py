@@ -112,4 +112,6 @@ def _column(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe:
     if not is_whole or not all(isinstance(text, str) for text in [name, *(levels or ())]):
         raise ValueError(f"The bins of {name!r} are damaged")
     woe = {label: float(value) for label, value in woe.items()}
-    return ColumnBins(name, type, cuts, levels, woe, None if missing_woe is None else float(missing_woe))
+    if not all(map(math.isfinite, [*woe.values(), missing_woe or 0])):
+        raise ValueError(f"The WoE of {name!r} is damaged")
+    return ColumnBins(name, type, cuts, levels, woe, missing_woe)

@@ -1,13 +1,16 @@
 """From a live table and the user's options to a job that is ready to count."""
 
+from dataclasses import replace
+
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
-from warehouse_fs.scoring.arguments import Counting, Scoring, job_arguments
+from warehouse_fs.scoring.arguments import Counting, Scoring, job_arguments, used_columns
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Job, new_job, revised
 from warehouse_fs.scoring.segments import check_segments
 from warehouse_fs.scoring.supervised import with_mdl_cuts
 from warehouse_fs.scoring.target import check_target
+from warehouse_fs.scoring.unseen import note_unseen_levels
 from warehouse_fs.sources import Table
 
 BINNINGS = ("quantile", "mdl")
@@ -19,10 +22,7 @@ def plan(
     """A job whose target and segments have been checked. With a `period`, it is one for drift."""
     macros = table.engine.macros
     arguments = job_arguments(macros, table.types, target, options, by, period)
-    used = [*(arguments["long"] or arguments["features"]), *arguments["by"]]
-    table = table.settled(
-        used + [arguments[role] for role in ("target", "weight", "count") if arguments[role]]
-    )
+    table = table.settled(used_columns(arguments))
     job = new_job(macros, relation=table.sql, types=table.types, **arguments)
     job = revised(macros, job, **check_target(table, job))
     if job["segments"]:
@@ -53,4 +53,7 @@ def _with_saved_bins(table: Table, job: Job, frozen: FrozenBins, options: Scorin
         table.notes.append(
             f"The saved bins take {frozen.event!r} as the event. Pass it as --event to compare WoE."
         )
+    if not job["long"]:
+        levels = {name: saved for name, saved in changes["levels"].items() if name in changes["features"]}
+        note_unseen_levels(replace(table, sql=job["relation"]), levels)
     return revised(table.engine.macros, job, **changes)

@@ -10,7 +10,7 @@ from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.scoring.arguments import Scoring
+from warehouse_fs.scoring.arguments import ANY_PERIOD, Scoring
 from warehouse_fs.scoring.counting import count
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.scoring.job import Job, revised
@@ -49,10 +49,13 @@ def drift(
     *,
     by: str,
     target: str | None = None,
-    period: str = "month",
+    period: str = ANY_PERIOD,
     **options: Unpack[Scoring],
 ) -> pd.DataFrame:
-    """PSI of each column in each period, against the first. Dates in `by` are grouped by `period`."""
+    """PSI of each column in each period, against the first. Dates in `by` are grouped by `period`.
+
+    That is day, week or month, which is the default.
+    """
     check_scoring(source, options)
     if options.get("save_bins"):
         raise InputError(

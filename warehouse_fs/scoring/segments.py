@@ -23,5 +23,11 @@ def check_segments(table: Table, job: Job) -> None:
             "Choose another column or a shorter --period."
         )
     table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
+    if found["first_rows"] < table.engine.macros.fewest_period_rows():
+        table.notes.append(
+            f"It has only {found['first_rows']} rows, too few to judge by. Start later with --where."
+        )
+    if job["segments"][0]["type"] == "text":
+        table.notes.append(f"{names} is text, so each value is a period, and they are in alphabetical order.")
     if found["rows_in_none"]:
         table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")

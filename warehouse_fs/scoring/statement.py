@@ -6,7 +6,7 @@ from typing import Unpack
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import for_pasting, macros
-from warehouse_fs.scoring.arguments import Counting, job_arguments, long_columns
+from warehouse_fs.scoring.arguments import ANY_PERIOD, Counting, job_arguments, long_columns, used_columns
 from warehouse_fs.scoring.frozen import FrozenBins
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
 from warehouse_fs.sources.described import describe_table
@@ -47,7 +47,7 @@ def sql(
     rendering = macros(dialect)
     described = describe_table(source, table, schema, dialect, options, target)
     types = described.types or _assumed_types(str(source or table), target, options)
-    period = options.get("period", "month") if result == "drift" else None
+    period = options.get("period", ANY_PERIOD) if result == "drift" else None
     arguments = job_arguments(rendering, types, target, options, options.get("by"), period)
     if result == "bins" and arguments["by"]:
         raise InputError("bins has no segments. Drop --by, or choose one segment with --where.")
@@ -55,6 +55,7 @@ def sql(
         arguments |= FrozenBins.load(path).job_arguments(arguments, types, options)
     if where := options.get("where"):
         arguments["where"] = user_sql.condition(where, dialect)
+    described.check(used_columns(arguments))
     job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
     return for_pasting(getattr(rendering, RESULTS[result])(job))
 

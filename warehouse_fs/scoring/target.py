@@ -31,8 +31,10 @@ def check_target(table: Table, job: Job) -> dict[str, Any]:
     if is_binned or job["bins_target"] and total["classes"] > macros.most_numeric_classes():
         cuts = _cuts(engine, job, total)
         summary += (
-            f" has over {macros.most_numeric_classes()} values, so it was cut into {len(cuts) + 1} bins."
+            f" has over {macros.most_numeric_classes()} values, so it was cut into {len(cuts) + 1} bins"
         )
+        edges = some((float(f"{cut:.6g}") for cut in cuts), most=19)
+        summary += f", at {edges}." if job["target"]["kind"] == "numeric" else "."
     else:
         labels = [row["class"] for row in classes]
         _refuse_unusable(job["target"], total, labels, macros.most_classes())

@@ -27,8 +27,12 @@ def is_utf8(encoding: str | None) -> bool:
 
 
 def not_text(name: str, encoding: str | None) -> InputError:
+    if encoding:
+        return InputError(
+            f"{name} is not {encoding} text. Check --encoding, which applies to every text file of a run."
+        )
     return InputError(
-        f"{name} is not {encoding or 'UTF-8'} text. If it is a CSV file, name its encoding, such as "
+        f"{name} is not UTF-8 text. If it is a CSV file, name its encoding, such as "
         "--encoding cp1252, gbk or utf-16. Otherwise save it as CSV, Parquet or Excel."
     )
 

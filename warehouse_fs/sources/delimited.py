@@ -31,10 +31,15 @@ class TextFile:
     sample: list[list[str]]
     needs_copy: bool
     escape: str = '"'
+    skipped: str | None = None
+    """The first value of a row that is not data."""
 
     @property
     def names(self) -> list[str]:
         return column_names((*self.header.cells, *self.partitions))
+
+    def without(self, label: str) -> Self:
+        return replace(self, skipped=label, sample=[row for row in self.sample if row[0].strip() != label])
 
     def copied(self, engine: DuckDB, encoding: str | None) -> Self:
         """As DuckDB can read it: UTF-8, one kind of line end, and each line at its old number."""
@@ -121,6 +126,7 @@ def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn
     own, keys = names[: len(first.header.cells)], names[len(first.header.cells) :]
     folders = [f"{macros.quote(key)} AS {name}" for key, name in zip(first.partitions, keys, strict=True)]
     nulls = macros.text_array(["", "\\N"] if first.escape == '"' else [""])
+    is_data = f"AND trim({own[0]}) IS DISTINCT FROM {macros.text(first.skipped)}" if first.skipped else ""
     return f"""
         SELECT {", ".join(own + folders)} FROM read_csv(
             {macros.text_array([escape(str(file.path)) for file in files])},
@@ -129,7 +135,7 @@ def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn
             delim = {macros.text(first.header.delimiter)}, quote = '"', escape = '{first.escape}',
             compression = '{"gzip" if is_gzip(first.path) else "none"}',
             hive_partitioning = {bool(folders)}, hive_types_autocast = false)
-        WHERE CASE WHEN {own[0]} >= '!' THEN true ELSE trim(concat({", ".join(own)})) <> '' END"""
+        WHERE CASE WHEN {own[0]} >= '!' THEN true ELSE trim(concat({", ".join(own)})) <> '' END {is_data}"""
 
 
 def explain(error: InputError, files: list[TextFile]) -> InputError:

@@ -1,18 +1,20 @@
 """The table that rendered SQL will read, from a schema file, a sample of it, or its name alone."""
 
 import os
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import InputError, some
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.files import file_format, list_files
 from warehouse_fs.sources.opening import names_a_file, open_table
 from warehouse_fs.sources.options import Reading, Source
 from warehouse_fs.sources.schemas import plain_csv, read_schema, table_name
+from warehouse_fs.sources.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,16 @@ class Described:
     types: dict[str, str] | None
     """None when only the name is known."""
     is_computed: bool = False
+    misread: Collection[str] = ()
+    """The columns of a text file that DuckDB by itself would not read as we do."""
+
+    def check(self, used: Iterable[str | None]) -> None:
+        if misread := [name for name in used if name in self.misread]:
+            raise InputError(
+                f"DuckDB by itself would read {some(misread)} from this file without tidying, so the "
+                "statement would give other results. Run the command on the file without SQL, or name a "
+                "table that holds its rows, after the file."
+            )
 
 
 def describe_table(
@@ -63,8 +75,7 @@ def _from_sample(
     with open_table(source, None if is_file else table, unfiltered, target=target) as opened:
         types, direct = opened.types, opened.sql if file_kind in ("parquet", "duckdb") else None
         if file_kind == "text":
-            # The real table will have been loaded without our tidying, so trust only the types that
-            # need none.
+            # The real table will have been loaded without our tidying, so trust only types that need none.
             with suppress(InputError):
                 if list(plain := opened.engine.types(plain_csv(files))) == list(types):
                     types, direct = plain, plain_csv(files)
@@ -73,7 +84,29 @@ def _from_sample(
         if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
             return Described(table_name(opened.name, dialect), types, opened.is_computed)
         if is_file and dialect == "duckdb" and direct:
-            return Described(direct, types, file_kind == "text")
+            return (
+                Described(direct, types, True, _misread(opened, direct, types))
+                if file_kind == "text"
+                else Described(direct, types)
+            )
         if is_file and dialect != "duckdb" and len(files) == 1:
             return Described(table_name(Path(source).name.split(".")[0], dialect), types)
     raise InputError("Name the table that the SQL will read, after the sample.")
+
+
+def _misread(tidy: Table, plain: str, types: dict[str, str]) -> list[str]:
+    """The columns whose values differ between two readings of a file, by a sum of their hashes."""
+    macros = tidy.engine.macros
+
+    def fingerprints(relation: str, types: dict[str, str]) -> list[str]:
+        sums = []
+        for name, type in types.items():
+            value, family = macros.quote(name), macros.type_family(type)
+            if macros.type_family(tidy.types[name]) != "text":
+                is_word = macros.is_word(value) if family == "text" else "false"
+                value = f"{macros.as_number(value, family)}, {is_word}"
+            sums.append(f"sum(hash({value}))::string")
+        return tidy.engine.fetch(f"SELECT [{', '.join(sums)}] FROM {relation}")[0][0].as_py()
+
+    pairs = zip(types, fingerprints(tidy.sql, tidy.types), fingerprints(plain, types), strict=True)
+    return [name for name, ours, theirs in pairs if ours != theirs]

@@ -91,16 +91,21 @@ def _find(engine: Engine, source: Source, name: str | None, reading: Reading, ta
         return _queried(engine, user_sql.query(query, engine.dialect)) if query else _named(engine, name)
 
     notes: list[str] = []
+    label = Path(source).name if files else "the table"
+    aliases = ["source", label.split(".")[0].lower()]
     if files and isinstance(engine, DuckDB):
+        if name and not query and name.lower() not in aliases and file_format(files[0]) != "excel":
+            raise InputError(
+                f"{label} holds one table, so {name!r} names nothing. If it belongs to a list, "
+                "write the list without spaces, as in --exclude a,b."
+            )
         sql = read_files(engine, files, name, None if query else target, reading, notes)
     else:
         sql = _in_memory(engine, source)
-    label = Path(source).name if files else "the table"
     if not query:
         return Table(engine, sql, engine.types(sql), label, notes=notes)
-    # A file or a frame is called `source` in a query. It also answers to the table's name, or else the
-    # file's.
-    aliases = dict.fromkeys(["source", (name or label.split(".")[0]).lower()])
+    # In a query, a file or a frame answers to `source`, to the file's name, and to the table's.
+    aliases = list(dict.fromkeys([*aliases, (name or "source").lower()]))
     steps = ", ".join(f"{engine.macros.quote(alias)} AS (SELECT * FROM {sql})" for alias in aliases)
     queried = _queried(
         engine, f"(WITH {steps} SELECT * FROM {user_sql.query(query, engine.dialect)}) AS queried"
@@ -139,6 +144,12 @@ def _filtered(table: Table, where: str | None) -> Table:
         return table
     dialect = table.engine.dialect
     sql = user_sql.filtered(table.sql, where, dialect)
-    table.engine.types(sql)  # A mistake in the condition shows here, before any work.
+    try:
+        table.engine.types(sql)  # A mistake in the condition shows here, before any work.
+    except InputError as error:
+        hint = " Text goes in single quotes, and names in double ones." * (
+            '"' in where and dialect == "duckdb"
+        )
+        raise InputError(f"The condition does not fit the table.{hint} {error}") from error
     changes = dialect == "duckdb" and not user_sql.is_plain(where, dialect)
     return replace(table, sql=sql, is_computed=table.is_computed or changes)

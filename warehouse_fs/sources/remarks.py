@@ -33,7 +33,7 @@ def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
     notes = [
         f"{column.name!r} was read as text because it holds {column.stray[:40]!r}. "
         + (
-            "--numeric reads it as numbers."
+            "Under --numeric or saved bins, it is numbers, and such values are missing."
             if column.spellings[0].assumes
             else "Correct that, if it is a slip."
         )

@@ -11,6 +11,7 @@ from warehouse_fs.sources.delimited import TextFile, explain, preview, text_colu
 from warehouse_fs.sources.kinds import TextColumn
 from warehouse_fs.sources.options import Reading
 from warehouse_fs.sources.spellings import BLANK
+from warehouse_fs.sources.totals import totals_label
 from warehouse_fs.sources.typed import keep_typed
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
@@ -32,12 +33,17 @@ def load_text(
     table = _keep(engine, found, columns, reading)
     if not engine.fetch(f"SELECT 1 FROM {table} LIMIT 1").num_rows:
         raise InputError(f"{label} has a header but no rows. Export it again, or check the path.")
+    if totals := totals_label(engine, table, list(columns.values())):
+        engine.drop(table)
+        found = [file.without(totals) for file in found]
+        columns = text_columns(found)
+        table = _keep(engine, found, columns, reading)
+        notes.append(f"The last row, {totals!r}, adds up the others, so it was left out.")
 
     written = {name.casefold() for file in found for name in (*file.header.cells, *file.partitions)}
     for key, column in list(columns.items()):
-        if key not in written and column.spellings == [
-            BLANK
-        ]:  # As a delimiter at the end of each line leaves.
+        # A delimiter at the end of each line leaves a column with neither a name nor values.
+        if key not in written and column.spellings == [BLANK]:
             engine.execute(f"ALTER TABLE {table} DROP COLUMN {engine.macros.quote(columns.pop(key).name)}")
     texts = {key: column for key, column in columns.items() if column.spellings[0].type == "VARCHAR"}
     notes += remarks.layout_notes(found, columns) + remarks.stray_notes(list(texts.values()))

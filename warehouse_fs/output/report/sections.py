@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from warehouse_fs.errors import InputError
+from warehouse_fs.output.drift import worst_periods
+from warehouse_fs.output.scores import segment_values
 from warehouse_fs.scoring.profile import UNUSABLE
 
 Row: TypeAlias = dict[str, Any]
@@ -28,7 +30,7 @@ def rankings(scores: pd.DataFrame) -> dict[str, Any]:
     shown = sizes[sizes > 1].nlargest(MOST_SEGMENTS).sort_index().index
     return {
         "ranking": _ranked(whole),
-        "segments": [_segment(keys, parts[place][1]) for place in shown],
+        "segments": [_segment(parts[place][1]) for place in shown],
         "segments_left_out": len(parts) - len(shown),
     }
 
@@ -44,11 +46,10 @@ def _ranked(scores: pd.DataFrame) -> list[Row]:
     ).to_dict("records")
 
 
-def _segment(keys: list[str], scores: pd.DataFrame) -> Row:
-    first = scores.iloc[0]
-    kept = [key for key in keys if f",{key}," not in f",{first['rolled_up']},"]
+def _segment(scores: pd.DataFrame) -> Row:
+    values = segment_values(scores)
     return {
-        "names": [f"{key}: {'(missing)' if pd.isna(first[key]) else first[key]}" for key in kept],
+        "names": [f"{key}: {'(missing)' if pd.isna(value) else value}" for key, value in values.items()],
         "rows": scores["rows"].max(),
         "scores": {row["feature"]: row for row in _ranked(scores)},
     }
@@ -62,9 +63,7 @@ def drift(result: pd.DataFrame) -> dict[str, Any]:
     periods = result.groupby(by)["rows"].max()
     latest = periods.tail(MOST_PERIODS)
     result = result.rename(columns={by: "period"})
-    # A period with too few rows is the worst only if there is no other.
-    result = result.assign(severity=result["psi"].mask(result["verdict"] == "too few rows", -1))
-    worst = result.sort_values("severity", ascending=False, kind="stable").drop_duplicates("feature")
+    worst = worst_periods(result)
     cells: dict[str, dict[Any, Row]] = defaultdict(dict)
     for row in result[result["period"].isin(latest.index)].to_dict("records"):
         cells[row["feature"]][row["period"]] = row

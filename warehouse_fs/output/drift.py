@@ -1,0 +1,50 @@
+"""What a person needs from the result of `drift`: each column's worst period."""
+
+import pandas as pd
+from rich.console import RenderableType
+from rich.text import Text
+
+from warehouse_fs.output.terminal import plain_view, verdict
+
+UNJUDGED = "too few rows"
+MOST_MARKS = 18
+
+
+def worst_periods(drift: pd.DataFrame) -> pd.DataFrame:
+    """A row for each feature, the most shifted first.
+
+    The first period is stable by definition, so it does not compete. A period with too few rows ranks below
+    a stable one if such periods are a stray few, and otherwise above it.
+    """
+    later = drift[drift["feature"].duplicated() | ~drift["feature"].duplicated(keep=False)]
+    is_unjudged = later["verdict"] == UNJUDGED
+    rows = later.assign(unjudged=later["rows"] * is_unjudged).groupby("feature")[["unjudged", "rows"]]
+    totals = rows.transform("sum")
+    is_stray = totals["unjudged"] * 20 < totals["rows"]
+    severity = later["psi"].mask(is_unjudged, is_stray.map({True: -1, False: 0.0999}))
+    return later.loc[severity.sort_values(ascending=False, kind="stable").index].drop_duplicates("feature")
+
+
+def drift_view(drift: pd.DataFrame) -> RenderableType:
+    """With a mark for each period, which is a question mark where it has too few rows."""
+    period, features, rows = drift.columns[1], drift.groupby("feature"), []
+    for worst in worst_periods(drift).to_dict("records"):
+        periods = features.get_group(worst["feature"])
+        marks = "".join(
+            "?" if judged == UNJUDGED else "▁▂▃▄▅▆▇█"[min(int(psi / 0.25 * 6), 7)]
+            for psi, judged in periods[["psi", "verdict"]].dropna().tail(MOST_MARKS).to_numpy()
+        )
+        row = {
+            "feature": worst["feature"],
+            "worst psi": round(worst["psi"], 3),
+            "in": str(worst[period]) if marks else "",
+            "by period": Text(marks, "cyan"),
+            "verdict": verdict(worst["verdict"]),
+        }
+        if "held_out_gain" in drift:
+            first, then = (
+                f"{bits:.3f}" for bits in (periods["held_out_gain"].iloc[0], worst["held_out_gain"])
+            )
+            row["bits"] = f"{first} → {then}".replace("nan", "?") if marks else ""
+        rows.append(row)
+    return plain_view(pd.DataFrame(rows), right=["bits"])
