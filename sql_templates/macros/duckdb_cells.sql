@@ -5,8 +5,8 @@
    so a bad guess costs only time.
 
    A rendered statement does all this by itself. Python runs the same steps one by one, and tells the later ones
-   through `job.known` what the earlier ones found: `grids`, `buckets` (a table), and the
-   columns that are `coarse` or `counters`. #}
+   through `job.known` what the earlier ones found: `grids`, the `spans` of raw columns, `buckets` (a table),
+   and the columns that are `coarse` or `counters`. #}
 
 {% macro duckdb_cell_steps(job) -%}
 {%- set numbers = warehouse_fs.gridded_columns(job) -%}

@@ -19,13 +19,13 @@
         grid.shift and warehouse_fs.number(grid.shift), grid.factor != 1 and warehouse_fs.number(grid.factor))) }}
 {% endmacro %}
 
-{# Each number column's shift and factor, for buckets of about 0.5 % of the rows. Columns that keep raw values have no row. #}
+{# Each number column's shift and factor, for buckets of about 0.5 % of the rows. A column that `is_raw` needs no grid. #}
 {% macro duckdb_grids(job, source) -%}
     {%- set numbers = warehouse_fs.gridded_columns(job) -%}
     {%- set doubles = [] -%}
     {%- for column in numbers %}{% do doubles.append(warehouse_fs.as_double(column.alias, column.type)) %}{% endfor -%}
     {%- set fineness = [job.bins / 10, 1] | max -%}
-    SELECT feature, has_heavy_value,
+    SELECT feature, is_raw, has_heavy_value, deciles[11] - deciles[1] AS span,
         CASE WHEN is_even THEN 1.5e0 * pow(2, 52 + round(log2(step))) WHEN is_off_zero THEN -deciles[6] ELSE 0 END AS shift,
         CASE WHEN is_even THEN 1 ELSE pow(2, CASE WHEN is_spread THEN 47 ELSE 46 END - ceil(log2({{ fineness }}))) + 1 END AS factor
     FROM (
@@ -36,7 +36,9 @@
             step > 0 AND deciles[11] - deciles[1] < {{ 1000 * fineness }} * step AND NOT is_sorted AS is_even,
             abs(deciles[6]) > deciles[9] - deciles[3] AS is_off_zero,
             list_bool_and([gaps[i] * 3 > abs(deciles[i]) FOR i IN range(1, 11)]) AND NOT is_sorted AS is_spread,
-            max(repeats) > 8 AS has_heavy_value
+            max(repeats) > 8 AS has_heavy_value,
+            -- Values that mostly repeat are few, and fastest counted as they are.
+            NOT (count(*) > 16 AND coalesce(is_sorted OR count_if(repeats = 1) * 2 > count(*), false)) AS is_raw
         FROM (
             SELECT feature, number, count(*) AS repeats, min(position) AS position
             FROM (
@@ -46,8 +48,6 @@
             WHERE isfinite(number) AND abs(number) < 1e100 GROUP BY ALL
         )
         GROUP BY feature
-        -- Values that mostly repeat are few, and fastest counted as they are.
-        HAVING count(*) > 16 AND (is_sorted OR count_if(repeats = 1) * 2 > count(*))
     )
 {%- endmacro %}
 

@@ -61,3 +61,20 @@ def test_a_numeric_target_is_cut_at_its_deciles(starts_with_zeros):
 def test_a_row_number_is_no_target():
     with pytest.raises(wfs.InputError, match="identifier: 60,000 distinct values"):
         wfs.score(pd.DataFrame({"x": 1, "y": np.arange(ROWS)}), target="y")
+
+
+def test_columns_that_are_counted_together_score_as_they_would_alone():
+    random = np.random.default_rng(2)
+    y = random.integers(0, 2, ROWS)
+    frame = pd.DataFrame(
+        {
+            "flag": pd.array(random.random(ROWS) < 0.3 + 0.1 * y, "boolean"),
+            "calls": pd.array(random.poisson(2 + y), "Int64"),
+            "negative": pd.array(random.integers(-40, -30, ROWS) + y, "Int64"),
+            "widens_later": pd.array(
+                random.integers(0, np.where(np.arange(ROWS) < 5000, 2, 90_000)), "Int64"
+            ),
+        }
+    )
+    frame = frame.mask(random.random(frame.shape) < 0.05).assign(y=y)
+    oracle.assert_scores(wfs.score(frame, target="y"), wfs.bins(frame, target="y"), frame, "y")

@@ -34,7 +34,8 @@ def _count_batch(job: Job, is_small: bool, engine: DuckDB) -> str:
     else:
         if has_numbers:
             grids = engine.fetch_small(macros.duckdb_grids_query(job)).to_pylist()
-            known["grids"] = {grid["feature"]: grid for grid in grids}
+            known["grids"] = {grid["feature"]: grid for grid in grids if not grid["is_raw"]}
+            known["spans"] = {grid["feature"]: grid["span"] for grid in grids if grid["is_raw"]}
         known["buckets"] = engine.keep_streaming(macros.duckdb_buckets_query(job))
     if has_numbers:
         known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
