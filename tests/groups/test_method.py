@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from tests.groups import literal
-from warehouse_fs.groups.defaults import thresholds_against
-from warehouse_fs.groups.measures import weak
+from warehouse_fs.groups import measures as models
+from warehouse_fs.groups.thresholds import thresholds_against, weak
 
 MEASURES = ["weight", "n_split", "gain"]
 
@@ -40,6 +40,15 @@ def test_weak_sets_and_reasons_equal_the_literal_method(select, counts, clicks, 
         set(found.index[found["reason"] == "kept by the regression alone"])
         == (by_splits & by_gain) - by_weight
     )
+
+
+def test_a_vast_table_gives_the_trees_its_most_promising_groups(select, counts, clicks, monkeypatch):
+    monkeypatch.setattr(models, "MOST_TREE_CELLS", 0)
+    monkeypatch.setattr(models, "FEWEST_TREE_GROUPS", 3)
+    expected = literal.measures(counts[list("abc")], clicks["clicked"], [2, 4, 6], 4)
+    found = select().set_index("group").sort_index()
+    assert found["n_split"].tolist() == [*expected["n_split"], 0, 0, 0, 0, 0]
+    np.testing.assert_allclose(found["gain"][:3], expected["gain"], rtol=1e-4)
 
 
 def test_weights_count_as_repeated_users_in_the_regression(select, counts, clicks):

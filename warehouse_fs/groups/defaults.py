@@ -1,17 +1,11 @@
-"""Ours: the settings that the data call for, and whether there is any signal at all."""
+"""Ours: the penalty that the data call for, and whether there is any signal at all."""
 
 import numpy as np
 from scipy.special import bdtr, expit
 from scipy.stats import mannwhitneyu
 
 from warehouse_fs.groups.held_out import Forecast
-from warehouse_fs.groups.measures import shares
 from warehouse_fs.groups.visits import Visits
-
-
-def choose_bins(events: float) -> int:
-    """Three bins for hundreds of events, and one more for each further factor of ten."""
-    return max(2, 1 + int(np.log10(events)))
 
 
 def choose_penalty(visits: Visits, everything: Forecast) -> float:
@@ -22,20 +16,6 @@ def choose_penalty(visits: Visits, everything: Forecast) -> float:
     reach = np.maximum(visits.bins.count_nonzero(axis=0), 1)
     errors = everything.weights * (everything.clicked - expit(everything.log_odds))
     return float(0.4 * np.sqrt(np.median(reach) * np.mean(errors**2)))
-
-
-def allowances(decoys: int) -> list[int]:
-    """How many decoys may pass each threshold, from the strictest choice to all of them."""
-    steps = [min(2, decoys // 200)]
-    while steps[-1] < decoys:
-        steps.append(max(4, 4 * steps[-1]))
-    return steps
-
-
-def thresholds_against(measures: np.ndarray, decoys: np.ndarray, allowed: int) -> np.ndarray:
-    """a1, a2 and a3 such that a group must beat all decoys but `allowed`; infinite where none does."""
-    bar = np.sort(decoys, axis=0)[-1 - allowed] if allowed < len(decoys) else 0
-    return np.where(measures > bar, shares(measures), np.inf).min(axis=0)
 
 
 def has_signal(visits: Visits, everything: Forecast) -> bool:

@@ -1,6 +1,7 @@
 """How well a set of groups predicts users that no model has seen."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -58,9 +59,8 @@ def forecast(folds: list[Fold]) -> Forecast:
 def _log_odds(fold: Fold) -> np.ndarray:
     if not fold.train.n_groups:
         return np.zeros(len(fold.test.clicked))
-    return np.mean(
-        side_by_side(lambda model: model(fold.train, fold.test), [_by_trees, _by_regression]), axis=0
-    )
+    models = [partial(model, fold.train, fold.test) for model in (_by_trees, _by_regression)]
+    return np.mean(side_by_side(models), axis=0)
 
 
 def _by_regression(train: Visits, test: Visits) -> np.ndarray:
@@ -70,5 +70,5 @@ def _by_regression(train: Visits, test: Visits) -> np.ndarray:
 
 
 def _by_trees(train: Visits, test: Visits) -> np.ndarray:
-    trees = grow_trees(train.frequency, train, JUDGE)
+    trees = grow_trees(train, JUDGE)
     return np.asarray(trees.predict(sparse.csr_matrix(test.frequency), raw_score=True, num_threads=1))

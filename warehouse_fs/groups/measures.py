@@ -1,18 +1,19 @@
-"""The published method: fit both models, measure each group three ways, and find the weak ones."""
+"""The published method: fit both models, and measure each group three ways."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import call
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 import lightgbm
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import ThreadpoolController
 
 from warehouse_fs.groups.visits import Visits
-
-MEASURES = ("weight", "n_split", "gain")
 
 # Small trees that stop by themselves once no split is worth its while. A group's split count then grows
 # with the evidence for it, however far another group towers over it.
@@ -31,42 +32,54 @@ TREES: dict[str, Any] = {
     "verbosity": -1,
 }
 
-_liblinear = Lock()  # it draws from one random generator for the whole process
+# LightGBM's set-up visits every user in every group, filled or not, so a vast table is narrowed first.
+MOST_TREE_CELLS = 200_000_000
+FEWEST_TREE_GROUPS = 4_000
+
+AT_ZERO = 1e-34  # LightGBM parts 0 from all positive numbers with a threshold just below this.
+
+Fitted = TypeVar("Fitted")
+
+_liblinear = Lock()  # It draws from one random generator for the whole process.
+_libraries = ThreadpoolController()
 
 
 def measure(visits: Visits, penalty: float) -> np.ndarray:
-    """One row per group, one column per name in MEASURES."""
-    return np.column_stack([_weights(visits, penalty), *_splits_and_gains(visits)])
+    """Each group's weight, n_split and gain."""
+    models = [partial(_splits_and_gains, visits), partial(_weights, visits, penalty)]
+    by_trees, by_regression = side_by_side(models)
+    return np.column_stack([by_regression, by_trees])
 
 
-def shares(measures: np.ndarray) -> np.ndarray:
-    """Each measure over its largest value: the scale of a1, a2 and a3."""
-    largest = measures.max(axis=0)
-    return measures / np.where(largest > 0, largest, 1)
+def grow_trees(visits: Visits, settings: dict[str, Any]) -> lightgbm.Booster:
+    most = max(MOST_TREE_CELLS // len(visits.clicked), FEWEST_TREE_GROUPS)
+    frequency = sparse.csr_matrix(
+        visits.frequency if visits.n_groups <= most else _most_promising(visits, most)
+    )
+    return lightgbm.train(
+        settings, lightgbm.Dataset(frequency, visits.clicked, weight=visits.scaled_weights())
+    )
 
 
-def weak(measures: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    """Whether each group is weak on each measure."""
-    return shares(measures) < thresholds
-
-
-def kept(measures: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    """Only a group that is weak on all three measures is dropped."""
-    return np.asarray(~weak(measures, thresholds).all(axis=1))
-
-
-def grow_trees(features: sparse.csr_array, visits: Visits, settings: dict[str, Any]) -> lightgbm.Booster:
-    data = lightgbm.Dataset(sparse.csr_matrix(features), visits.clicked, weight=visits.scaled_weights())
-    return lightgbm.train(settings, data)
-
-
-def side_by_side(fit: Callable[[Any], Any], inputs: Iterable[Any]) -> list[Any]:
+def side_by_side(fits: Iterable[Callable[[], Fitted]]) -> list[Fitted]:
     """A model takes one thread and frees the interpreter, so fit two at once. More would cost memory."""
     pool = ThreadPoolExecutor(2)
     try:
-        return list(pool.map(fit, inputs))
+        with _libraries.limit(limits=1, user_api="blas"):  # Its idle threads would spin on the other core.
+            return list(pool.map(call, fits))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _most_promising(visits: Visits, most: int) -> sparse.csr_array:
+    """The frequencies, emptied but for the groups whose flag or a bin would gain most as a first split."""
+    weights, rate = visits.scaled_weights(), np.average(visits.clicked, weights=visits.weights)
+    features = visits.flags_and_bins()
+    pull, stiffness = (weights * (visits.clicked - rate)) @ features, (weights * rate * (1 - rate)) @ features
+    gains = np.zeros(visits.n_groups)
+    np.maximum.at(gains, visits.owners, pull**2 / (stiffness + TREES["lambda_l2"]))
+    is_promising = np.isin(np.arange(visits.n_groups), np.argsort(-gains, kind="stable")[:most])
+    return visits.frequency @ sparse.diags_array(is_promising, dtype=visits.frequency.dtype)
 
 
 def _weights(visits: Visits, penalty: float) -> np.ndarray:
@@ -76,13 +89,15 @@ def _weights(visits: Visits, penalty: float) -> np.ndarray:
     )
     with _liblinear:
         model.fit(visits.flags_and_bins(), visits.clicked, sample_weight=visits.weights)
-    groups = np.arange(visits.n_groups)
-    owners = np.concatenate([groups, groups.repeat(visits.bin_counts)])
-    return np.bincount(owners, np.abs(model.coef_[0])) / (1 + visits.bin_counts)
+    return np.bincount(visits.owners, np.abs(model.coef_[0])) / (1 + visits.bin_counts)
 
 
-def _splits_and_gains(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
-    trees = grow_trees(visits.flags_and_frequencies(), visits, TREES)
-    splits = trees.feature_importance("split").reshape(2, -1)
-    gains = trees.feature_importance("gain").reshape(2, -1)
-    return splits.mean(axis=0), (gains / np.maximum(splits, 1)).mean(axis=0)
+def _splits_and_gains(visits: Visits) -> np.ndarray:
+    """A split on a flag is a split of its frequency at 0, so the trees need only half of the columns."""
+    nodes = grow_trees(visits, TREES).trees_to_dataframe().dropna(subset="split_feature")
+    groups = np.array([name.removeprefix("Column_") for name in nodes["split_feature"]], int)
+    features = (groups, nodes["threshold"].between(0, AT_ZERO).to_numpy(int))
+    splits, gains = np.zeros((2, visits.n_groups, 2))
+    np.add.at(splits, features, 1)
+    np.add.at(gains, features, nodes["split_gain"].to_numpy(float))
+    return np.column_stack([splits.mean(axis=1), (gains / np.maximum(splits, 1)).mean(axis=1)])

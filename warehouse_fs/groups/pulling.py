@@ -12,8 +12,9 @@ from warehouse_fs.groups.layouts import Layout
 from warehouse_fs.groups.visits import Visits
 
 MOST_USERS = 50_000
-MOST_CELLS = 3_000_000  # users with many visits make the sample smaller...
-FEWEST_USERS = 5_000  # ...down to this
+# Users with many visits make the sample smaller, though not below FEWEST_USERS.
+MOST_CELLS = 3_000_000
+FEWEST_USERS = 5_000
 MOST_LEVELS = 32
 
 # DuckDB holds every pair of user and group in memory to count them, so it takes a long log in parts.
@@ -65,6 +66,11 @@ def sample_sizes(totals: Totals, max_users: int | None) -> np.ndarray:
     size = max_users or np.clip(MOST_CELLS / cells_per_user, FEWEST_USERS, MOST_USERS)
     rare = min(totals.classes.min(), size / 2)
     return np.minimum(totals.classes, size - rare)
+
+
+def choose_bins(events: float) -> int:
+    """Three bins for hundreds of events, and one more for each further factor of ten."""
+    return max(2, 1 + int(np.log10(events)))
 
 
 def pull_sample(layout: Layout, totals: Totals, sizes: np.ndarray, bins: int) -> Visits:

@@ -1,19 +1,17 @@
 """`select_l1_gbdt`: from a source to one row per group."""
 
-from collections.abc import Iterator
-from typing import Any, Unpack
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from warehouse_fs.errors import InputError
 from warehouse_fs.groups import pulling
-from warehouse_fs.groups.defaults import choose_bins
+from warehouse_fs.groups.describing import group_rows, summary_notes
 from warehouse_fs.groups.layouts import Layout, log_layout, wide_layout
-from warehouse_fs.groups.measures import MEASURES, shares
 from warehouse_fs.groups.options import THRESHOLDS, Options, check_settings
-from warehouse_fs.groups.pulling import Totals
-from warehouse_fs.groups.selection import Selection, select
 from warehouse_fs.sources import Source, check_options, open_beside, open_table
 
 FEWEST_EVENTS = 20
@@ -37,11 +35,8 @@ def select_l1_gbdt(
     docs/l1-gbdt.md lists the options.
     """
     check_options(options, Options)
-    roles = {
-        role: name
-        for role, name in {"id": id, "group": group, "frequency": frequency}.items()
-        if name is not None
-    }
+    named = {"id": id, "group": group, "frequency": frequency}
+    roles = {role: name for role, name in named.items() if name is not None}
     if events is None and roles.keys() - {"id"}:
         raise InputError("--group and --frequency describe a log. Name the log with --events.")
     if events is not None and {"id", "group"} - roles.keys():
@@ -55,12 +50,16 @@ def select_l1_gbdt(
 
 
 def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS) -> pd.DataFrame:
-    totals = pulling.count_visits(layout, pulling.count_classes(layout, fewest_events))
-    sizes = pulling.sample_sizes(totals, options.get("max_users"))
-    bins = options.get("bins") or choose_bins(sizes.min())
-    visits = pulling.pull_sample(layout, totals, sizes, bins)
+    classes = pulling.count_classes(layout, fewest_events)
+    with ThreadPoolExecutor(1) as pool:
+        # The models' libraries take a second to import, so they load while the engine counts.
+        models = pool.submit(import_module, "warehouse_fs.groups.selection")
+        totals = pulling.count_visits(layout, classes)
+        sizes = pulling.sample_sizes(totals, options.get("max_users"))
+        bins = options.get("bins") or pulling.choose_bins(sizes.min())
+        visits = pulling.pull_sample(layout, totals, sizes, bins)
     given = np.array([options.get(name) for name in THRESHOLDS], dtype=float)
-    selection = select(visits, options.get("penalty"), given)
+    selection = models.result().select(visits, options.get("penalty"), given)
 
     visitors, kept_visitors = pulling.count_visitors(layout, selection.kept)
     summary = {
@@ -79,58 +78,10 @@ def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS)
         "penalty": selection.penalty,
         **dict(zip(THRESHOLDS, selection.thresholds.tolist(), strict=True)),
     }
-    frame = _rows(layout, totals, selection)
-    notes = [*layout.table.notes, *_notes(summary, options, "log rows" if layout.log else "filled cells")]
+    frame = group_rows(layout, totals, selection)
+    notes = [
+        *layout.table.notes,
+        *summary_notes(summary, options, "log rows" if layout.log else "filled cells"),
+    ]
     frame.attrs |= {"summary": summary, "notes": notes, "event": layout.job["event"]}
     return frame
-
-
-def _rows(layout: Layout, totals: Totals, selection: Selection) -> pd.DataFrame:
-    by_regression, by_trees = ~selection.weak[:, 0], ~selection.weak[:, 1:].all(axis=1)
-    cases = {
-        "kept by both models": by_regression & by_trees,
-        "kept by the regression alone": by_regression,
-        "kept by the trees alone": by_trees,
-    }
-    otherwise = "weak on all three measures" if selection.signal else "no group shows any signal"
-    why_dropped = [
-        layout.left_out.get(name, otherwise if users else "reaches no labelled user")
-        for name, users in zip(layout.names, totals.users, strict=True)
-    ]
-    frame = pd.DataFrame(
-        {
-            "group": layout.names,
-            "selected": selection.kept,
-            **dict(zip(MEASURES, selection.measures.T, strict=True)),
-            "reason": np.select(list(cases.values()), list(cases), np.array(why_dropped, object)),
-            "users": totals.users,
-        }
-    )
-    order = np.lexsort([-shares(selection.measures).sum(axis=1), ~selection.kept])
-    return frame.iloc[order].reset_index(drop=True)
-
-
-def _notes(summary: dict[str, Any], options: Options, rows: str) -> Iterator[str]:
-    def tell(template: str) -> str:
-        return template.format(rows=rows, **summary)
-
-    if summary["log_rows_unknown"]:
-        yield tell("{log_rows_unknown:,} log rows of unknown or unlabelled users were ignored.")
-    if summary["users_sampled"] < summary["users"]:
-        yield tell(
-            "The models saw a repeatable sample of {users_sampled:,} of {users:,} users, "
-            "which favours the rarer class and is weighted back. --max-users sets its size."
-        )
-    settings = (
-        f"{name} {summary[name]:.4g}{'' if options.get(name) is None else ' (given)'}"
-        for name in ("bins", "penalty", *THRESHOLDS)
-    )
-    yield f"Settings: {', '.join(settings)}."
-    if not summary["signal"]:
-        yield "No group shows more signal than chance would give."
-    yield tell("Kept {kept:,} of {groups:,} groups.")
-    yield tell("Held-out AUC: {auc_all:.4f} with all groups, {auc_kept:.4f} with those kept.")
-    yield tell(
-        "No longer needed: {log_rows_saved:,} of {log_rows:,} {rows}, "
-        "and {users_saved:,} of {users:,} users, who are in dropped groups only."
-    )

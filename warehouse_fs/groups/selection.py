@@ -1,6 +1,7 @@
 """From a sample of visits to the groups worth keeping."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -8,7 +9,8 @@ import numpy as np
 from warehouse_fs import progress
 from warehouse_fs.groups import defaults
 from warehouse_fs.groups.held_out import Fold, forecast, split
-from warehouse_fs.groups.measures import kept, measure, side_by_side, weak
+from warehouse_fs.groups.measures import measure, side_by_side
+from warehouse_fs.groups.thresholds import allowances, kept, thresholds_against, weak
 from warehouse_fs.groups.visits import Visits
 
 AUC_TOLERANCE = 0.0005
@@ -41,7 +43,7 @@ class _Fit:
     fixed: np.ndarray  # the thresholds that are settled already; NaN for the others
 
     def thresholds(self, allowed: int) -> np.ndarray:
-        chosen = defaults.thresholds_against(self.measures, self.decoys, allowed)
+        chosen = thresholds_against(self.measures, self.decoys, allowed)
         return np.where(np.isnan(self.fixed), chosen, self.fixed)
 
     def kept(self, allowed: int) -> np.ndarray:
@@ -65,7 +67,7 @@ def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selectio
         return _Fit(measures[: visits.n_groups], measures[visits.n_groups :], fixed)
 
     progress.report("Measuring the groups")
-    final, *trials = side_by_side(fit, [visits, *(fold.train for fold in folds)])
+    final, *trials = side_by_side(partial(fit, users) for users in [visits, *(fold.train for fold in folds)])
     progress.report("Testing the kept groups on held-out users")
     allowed, auc_kept = _strictest_allowance(folds, trials, everything.auc)
     return Selection(final.measures, strength, final.thresholds(allowed), signal, everything.auc, auc_kept)
@@ -75,7 +77,7 @@ def _strictest_allowance(folds: list[Fold], fits: list[_Fit], auc_all: float) ->
     """Let more and more decoys pass until the kept groups predict as well as all; failing that, as can be."""
     aucs: dict[int, float] = {}
     previous: list[np.ndarray] = []
-    for allowed in defaults.allowances(len(fits[0].decoys)):
+    for allowed in allowances(len(fits[0].decoys)):
         masks = [fit.kept(allowed) for fit in fits]
         if np.array_equal(masks, previous):
             continue

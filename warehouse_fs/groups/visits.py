@@ -21,6 +21,12 @@ class Visits:
     def n_groups(self) -> int:
         return len(self.bin_counts)
 
+    @property
+    def owners(self) -> np.ndarray:
+        """The group of each column of `flags_and_bins`."""
+        groups = np.arange(self.n_groups)
+        return np.concatenate([groups, groups.repeat(self.bin_counts)])
+
     def of_users(self, rows: np.ndarray) -> Self:
         return type(self)(
             self.frequency[rows], self.bins[rows], self.bin_counts, self.clicked[rows], self.weights[rows]
@@ -53,10 +59,6 @@ class Visits:
         """
         order = np.argsort(np.diff(self.bins.indptr) + random.random(len(self.clicked)))
         return np.roll(order, 1)[np.argsort(order)]
-
-    def flags_and_frequencies(self) -> sparse.csr_array:
-        """What the trees see: every group's flag, then every group's frequency."""
-        return sparse.hstack([self.frequency > 0, self.frequency], format="csr")
 
     def flags_and_bins(self) -> sparse.csr_array:
         """What the regression sees: every group's flag, then each group's bins as 0/1 columns."""
