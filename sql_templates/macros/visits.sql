@@ -37,7 +37,7 @@ ORDER BY user_key LIMIT 3
 {# About this share of the users of each class, numbered from 0. Drawing by the id's MD5 gives the same users
    on both engines and in any row order. #}
 {% macro visit_sample_query(layout, share_of_clicked, share_of_others) -%}
-SELECT CAST(row_number() OVER (ORDER BY user_key) - 1 AS int) AS place, *
+SELECT CAST(row_number() OVER (ORDER BY user_key) - 1 AS int) AS visitor, *
 FROM ({{ warehouse_fs.visit_users(layout) }}) AS users
 WHERE CASE WHEN clicked THEN {{ warehouse_fs.is_drawn(share_of_clicked) }} ELSE {{ warehouse_fs.is_drawn(share_of_others) }} END
 {%- endmacro %}
@@ -47,7 +47,7 @@ WHERE CASE WHEN clicked THEN {{ warehouse_fs.is_drawn(share_of_clicked) }} ELSE 
 {% endmacro %}
 
 {% macro sampled_users_query(sample) -%}
-SELECT clicked, CAST(weight AS double) AS weight FROM {{ sample }} ORDER BY place
+SELECT clicked, CAST(weight AS double) AS weight FROM {{ sample }} ORDER BY visitor
 {%- endmacro %}
 
 {# Each cell's frequency and bin. For a level, both are its rank by size; the rarest levels share the last. #}
@@ -114,7 +114,7 @@ GROUP BY feature
 {# Rounding each sum to a float hides the order in which it was added up. #}
 {% macro log_cells_query(layout, sample) -%}
 SELECT visitor, feature, CAST(CAST(sum(number) AS float) AS double) AS number, CAST(NULL AS string) AS level
-FROM ({{ warehouse_fs.joined_log(layout, 'SELECT * FROM ' ~ sample, by='place') }}) AS visits
+FROM ({{ warehouse_fs.joined_log(layout, 'SELECT * FROM ' ~ sample, by='visitor') }}) AS visits
 GROUP BY visitor, feature HAVING sum(visits.number) <> 0
 {%- endmacro %}
 
@@ -132,47 +132,63 @@ FROM (
 
 {# ---- A wide table. Unpivoting is slow, so only the sample is unpivoted. ---- #}
 
-{# The rows of `users`, with one column for each group: g0, g1, ... #}
-{% macro wide_rows(layout, users, by='user_key') -%}
-    SELECT {{ by }} AS visitor
-        {%- for column in layout.columns %},
-        {{ warehouse_fs.wide_cell(column.value, column.flag) }} AS g{{ column.feature }}
-        {%- endfor %}
-    FROM ({{ users }}) AS users
-{%- endmacro %}
+{# DuckDB's planning of aggregates, and of UNPIVOT, grows with the square of the columns. #}
+{% macro wide_batches(columns, size) %}
+    {{ return(columns | batch(warehouse_fs.spell(size, columns | length)) | list) }}
+{% endmacro %}
 
-{# A level or a number, and NULL for no visit. A raised flag with no frequency counts as one visit. #}
-{% macro wide_cell(value, flag) %}
-    {%- if not value %}{{ return('CAST(NULL AS double)') }}{% endif -%}
-    {%- if value.has_levels %}{{ return(warehouse_fs.as_level(value.alias, value.type)) }}{% endif -%}
-    {%- set number = 'nullif(%s, 0)' % warehouse_fs.as_number(value.alias, value.type) -%}
-    {%- if not flag %}{{ return(number) }}{% endif -%}
-    {{ return('coalesce(%s, CASE WHEN %s = 1 THEN 1 END)' % (number, warehouse_fs.as_number(flag.alias, flag.type))) }}
+{# The ways in which a user can be in a group, each as (condition, level or number).
+   A raised flag with no frequency counts as one visit. #}
+{% macro wide_cases(column) %}
+    {%- set value, flag = column.value, column.flag -%}
+    {%- if not value %}{{ return([('false', warehouse_fs.number(0))]) }}{% endif -%}
+    {%- if value.has_levels -%}
+        {%- set level = warehouse_fs.as_level(value.alias, value.type) -%}
+        {{ return([(level ~ ' IS NOT NULL', level)]) }}
+    {%- endif -%}
+    {%- set number = warehouse_fs.as_double(value.alias, value.type) -%}
+    {%- set by_value = [('%s NOT IN (0, %s)' % (number, warehouse_fs.number('nan')), number)] -%}
+    {{ return(by_value + [(warehouse_fs.as_double(flag.alias, flag.type) ~ ' = 1', warehouse_fs.number(1))] if flag else by_value) }}
+{% endmacro %}
+
+{# For each of the groups, whether a user is in it: true, or else false or NULL. #}
+{% macro wide_tests(columns) %}
+    {%- set tests = [] -%}
+    {%- for column in columns %}{% do tests.append(warehouse_fs.wide_cases(column) | map('first') | join(' OR ')) %}{% endfor -%}
+    {{ return(tests) }}
 {% endmacro %}
 
 {% macro wide_reach_query(layout, part, parts) -%}
-SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
+{%- for columns in warehouse_fs.wide_batches(layout.columns, 400) %}
+{%- set read = (columns | map(attribute='value') | list + columns | map(attribute='flag') | list) | select | unique(attribute='alias') %}
+{{ 'UNION ALL ' if not loop.first }}SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
 FROM (
-    SELECT {% for column in layout.columns %}count(g{{ column.feature }}) AS g{{ column.feature }}{{ ', ' if not loop.last }}{% endfor %}
-    FROM ({{ warehouse_fs.wide_rows(layout, warehouse_fs.visit_users(layout)) }}) AS cells
-) UNPIVOT (users FOR name IN (g{{ layout.columns | join(', g', attribute='feature') }}))
+    SELECT {% for test in warehouse_fs.wide_tests(columns) %}count(CASE WHEN {{ test }} THEN 1 END) AS g{{ columns[loop.index0].feature }}{{ ', ' if not loop.last }}{% endfor %}
+    FROM ({{ warehouse_fs.source_rows(dict(layout.job, columns=read | list)) }}) AS users
+) UNPIVOT (users FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
+{%- endfor %}
 {%- endmacro %}
 
 {% macro wide_cells_query(layout, sample) -%}
-{%- set levels = layout.columns | selectattr('value') | selectattr('value.has_levels') | map(attribute='feature') | list -%}
-{%- set numbers = layout.columns | map(attribute='feature') | reject('in', levels) | list -%}
-{%- for features, fields in [(numbers, 'cell AS number, CAST(NULL AS string) AS level'), (levels, 'CAST(NULL AS double) AS number, cell AS level')] if features %}
-{{ 'UNION ALL ' if not loop.first }}SELECT visitor, CAST(substr(name, 2) AS int) AS feature, {{ fields }}
+{%- for has_levels, alike in layout.columns | groupby('value.has_levels', default=false) %}
+{{ 'UNION ALL' if not loop.first }}
+{%- for columns in warehouse_fs.wide_batches(alike, 100) %}
+{{ 'UNION ALL ' if not loop.first }}SELECT visitor, CAST(substr(name, 2) AS int) AS feature,
+    {{ 'CAST(NULL AS double) AS number, cell AS level' if has_levels else 'cell AS number, CAST(NULL AS string) AS level' }}
 FROM (
-    SELECT visitor, g{{ features | join(', g') }}
-    FROM ({{ warehouse_fs.wide_rows(layout, 'SELECT * FROM ' ~ sample, by='place') }}) AS cells
-) UNPIVOT (cell FOR name IN (g{{ features | join(', g') }}))
+    SELECT visitor
+        {%- for column in columns %},
+        CASE WHEN {{ warehouse_fs.wide_cases(column) | map('join', ' THEN ') | join(' WHEN ') }} END AS g{{ column.feature }}
+        {%- endfor %}
+    FROM {{ sample }}
+) UNPIVOT (cell FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
+{%- endfor %}
 {%- endfor %}
 {%- endmacro %}
 
 {% macro wide_visitors_query(layout, kept) -%}
-SELECT {% for name, features in [('of_any', layout.columns | map(attribute='feature')), ('of_kept', kept)] %}
-    count(CASE WHEN false THEN 1 {% for feature in features %}WHEN g{{ feature }} IS NOT NULL THEN 1 {% endfor %}END) AS {{ name }}{{ ',' if not loop.last }}
+SELECT {% for name, columns in [('of_any', layout.columns), ('of_kept', layout.columns | selectattr('feature', 'in', kept))] %}
+    count(CASE WHEN greatest({{ (['false', 'false'] + warehouse_fs.wide_tests(columns)) | join(', ') }}) THEN 1 END) AS {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
-FROM ({{ warehouse_fs.wide_rows(layout, warehouse_fs.visit_users(layout)) }}) AS cells
+FROM ({{ warehouse_fs.source_rows(layout.job) }}) AS users
 {%- endmacro %}

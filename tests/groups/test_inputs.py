@@ -45,6 +45,18 @@ def test_plain_columns_equal_the_log(select, clicks, counts, expected):
     pd.testing.assert_frame_equal(select(clicks.join(counts), **WIDE), expected)
 
 
+def test_hundreds_of_columns_which_duckdb_takes_in_batches(select, clicks, counts, expected):
+    rare = pd.DataFrame(np.eye(len(counts), 450)).add_prefix("rare")
+    found = select(clicks.join(rare).join(counts.where(counts != 0)), **WIDE).set_index("group")
+    assert found["users"].to_dict() == dict.fromkeys(rare, 1) | dict.fromkeys(counts, 600)
+    assert list(found.index[found["selected"]]) == list(expected["group"][expected["selected"]])
+    visited = rare.join(counts) > 0
+    assert (
+        found.attrs["summary"]["users_saved"]
+        == (visited.any(axis=1) & ~visited[list("abc")].any(axis=1)).sum()
+    )
+
+
 def test_any_wide_table(live, select, clicks, counts):
     wide = clicks.assign(
         level=counts["c"].map(dict(enumerate("-uvwxyz"))),
