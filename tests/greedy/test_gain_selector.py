@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 from tests.greedy.oracle import held_out
+from warehouse_fs import InputError
 from warehouse_fs.sklearn import GainSelector
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*may leak the target")
@@ -47,6 +48,15 @@ def test_scores_match_the_oracle_with_encoded_labels(classes):
     selector = GainSelector(k=1).fit(X, y)
     assert list(selector.scores_) == pytest.approx([held_out(x, y, [1] * 2000) for x in X.T], abs=1e-9)
     assert list(selector.get_feature_names_out()) == ["x1"]
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [(None, "requires y"), (np.eye(10, 2), "each of the 20 rows"), (np.eye(20, 2), "1d array")],
+)
+def test_a_target_of_the_wrong_shape_is_refused(y, message):
+    with pytest.raises(InputError, match=message):
+        GainSelector().fit(np.eye(20, 3), y)
 
 
 def test_a_numeric_target():

@@ -40,7 +40,36 @@ def test_an_identifier_is_used_if_named():
     table = pd.DataFrame({"week": range(50), "sales": np.sqrt(range(50))})
     with pytest.raises(wfs.InputError, match="name columns with --features"):
         wfs.construct(table, targets="sales")
-    assert wfs.construct(table, targets="sales", features="week")["rests_on"].item() == "week 100%"
+    assert wfs.construct(table, targets="sales", features="Week")["rests_on"].item() == "week 100%"
+
+
+@pytest.mark.parametrize("reading", [{}, {"query": "FROM source"}])
+def test_exclude_may_match_a_target_and_works_on_a_query(reading):
+    options = {"exclude": "food,travel,home,age", "categorical": "age,children"}
+    result = wfs.construct(spend(100), targets="food", **options, **reading, **SMALL)
+    assert set(result.attrs["rests_on"]["food"]) <= {
+        "income",
+        "children",
+        "region",
+        "owner",
+        "joined",
+        "visits",
+    }
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_the_smallest_sample_is_filled(seed):
+    assert wfs.construct(spend(200), targets="food", sample=10, seed=seed, **SMALL)["rows"].item() == 10
+
+
+def test_too_many_targets_are_refused_before_any_count():
+    stages = []
+    with (
+        progress.listening(lambda stage, *_: stages.append(stage)),
+        pytest.raises(wfs.InputError, match="limit of 100"),
+    ):
+        wfs.construct(pd.concat(related(20, 5, 101), axis="columns"), targets="y*")
+    assert stages == ["Reading"]
 
 
 def test_the_sample_is_capped_repeatable_and_announced(live, tmp_path):
@@ -51,7 +80,7 @@ def test_the_sample_is_capped_repeatable_and_announced(live, tmp_path):
         result = wfs.construct(live.source, name, targets=SPEND_TARGETS, sample=400, save=path, **SMALL)
     assert (tmp_path / "a.json").read_bytes() == (tmp_path / "b.json").read_bytes()
     rows = result["rows"][0]
-    assert 340 < rows <= 400
+    assert rows == 400
     assert f"a repeatable sample of {rows} of the 2,000 rows" in result.attrs["notes"][1]
     assert "1,000 more have no target" in result.attrs["notes"][1]
 
@@ -140,6 +169,7 @@ def test_command_prints_names_as_text(cli, tmp_path):
         ({"where": "customer_id <= 12", "cv": 2}, "a fold would train on 6"),
         ({"where": "customer_id <= 12", "cv": 13}, "cannot fill 13 folds"),
         ({"query": "SELECT age, 1 / children AS food FROM source"}, "holds infinity"),
+        ({"query": "SELECT age, [food] AS food FROM source"}, "'food' does not hold numbers"),
         ({"targets": "fod"}, "Did you mean 'food'"),
         ({"targets": ""}, "Name the columns to predict"),
         ({"cv": 1}, "cv must be a whole number from 2"),

@@ -12,6 +12,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.multitarget_data import SPEND_TARGETS, related, spend
 from warehouse_fs import InputError
@@ -115,6 +116,27 @@ def test_a_rare_target_borrows_from_the_others():
     assert r2_score(y["rare"][600:], together) > r2_score(y["rare"][600:], alone) + 0.05
 
 
+def test_settings_may_be_none_or_numpy_numbers():
+    X, y = related(40, 5, 1)
+    plain = TargetSpecificFeatures(leaves=4, keep=100, random_state=3)
+    from_grid = TargetSpecificFeatures(trees=None, leaves=np.int64(4), keep=100, random_state=np.int64(3))
+    np.testing.assert_array_equal(from_grid.fit_transform(X, y), plain.fit_transform(X, y))
+
+
+def test_a_bad_base_model_or_a_nested_column_is_named():
+    X, y = related(40, 5, 1)
+    with pytest.raises(InputError, match="base_model takes .* not 'ridge'"):
+        MultiTargetRegressor("ridge").fit(X, y)
+    with pytest.raises(InputError, match="Drop 'tags' from X"):
+        MultiTargetRegressor().fit(X.assign(tags=[[1]] * 40), y)
+
+
+def test_a_fit_leaves_the_callers_blas_threads_as_they_were():
+    with threadpool_limits(1, "blas"):
+        TargetSpecificFeatures(trees=2).fit(*related(40, 5, 2))
+        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
+
+
 def test_wild_values_give_finite_predictions():
     X, y = related(60, 5, 1)
     X.loc[:2, "x0"] = [np.inf, -np.inf, 1e300]
@@ -130,6 +152,8 @@ def test_wild_values_give_finite_predictions():
         (np.ones(20), "'y0' is constant"),
         (np.r_[np.arange(9), [np.nan] * 11], "Too few rows"),
         (np.arange(19), "one row for each of the 20 rows"),
+        (np.zeros((20, 2, 2)), "one row for each of the 20 rows"),
+        (pd.DataFrame(np.eye(20, 2), columns=["a", "a"]), "several columns named 'a'"),
         (np.tile(np.arange(20), (101, 1)).T, "limit of 100"),
     ],
 )

@@ -11,15 +11,11 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 # The standardised inputs; those and the target's features; or the inputs weighted by their importance.
 View = Literal["inputs", "with_features", "weighted"]
 
 ROWS_PER_EXTRA_TREE = 5_000
-
-# These matrices gain little from threads, and on a busy machine waiting for them takes most of the time.
-on_one_blas_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
 from warehouse_fs.atomic import check_destination
-from warehouse_fs.columns import Choosing, choose_features, find_columns, split_names
+from warehouse_fs.columns import Choosing, find_columns, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.multitarget.reading import FEWEST_ROWS, Sample, pull_sample
-from warehouse_fs.multitarget.recipe import Recipe, require_whole
+from warehouse_fs.multitarget.recipe import Recipe, given_recipe, require_whole
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 if TYPE_CHECKING:
@@ -48,8 +48,7 @@ def construct(
     docs/multi-target.md lists the options.
     """
     check_options(options, Constructing)
-    settings: dict[str, Any] = {name: options.get(name) for name in Recipe.__annotations__}
-    recipe = Recipe(**{name: value for name, value in settings.items() if value is not None})
+    recipe = given_recipe(**{name: options.get(name) for name in Recipe.__annotations__})
     require_whole("cv", cv, 2, MOST_FOLDS)
     require_whole("sample", options.get("sample"), FEWEST_ROWS, MOST_ROWS)
     require_whole("cv_rows", options.get("cv_rows"), FEWEST_ROWS, MOST_ROWS)
@@ -84,8 +83,7 @@ def _pull(
         names = find_columns(targets, opened.types)
         if not names:
             raise InputError("Name the columns to predict, as in --targets food,travel.")
-        settled = opened.settled(choose_features(opened.types, options, names) + names)
-        return pull_sample(settled, names, options, options.get("sample"), seed), opened.notes
+        return pull_sample(opened, names, options, options.get("sample"), seed), opened.notes
 
 
 def _describe(features: "Features", sample: Sample) -> pd.DataFrame:

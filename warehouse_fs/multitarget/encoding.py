@@ -76,6 +76,19 @@ class Rows:
     def __getitem__(self, rows: np.ndarray) -> "Rows":
         return Rows(self.inputs, self.values[rows], np.asfortranarray(self.ranks[rows]))
 
+    @property
+    def owners(self) -> np.ndarray:
+        """Each input's column, numbered from 0. A text column owns an input for each level."""
+        return pd.Index([source.column for source in self.inputs]).factorize()[0]
+
+    def of_columns(self, columns: np.ndarray) -> "Rows":
+        positions = np.flatnonzero(np.isin(self.owners, columns))
+        if len(positions) == len(self.inputs):
+            return self
+        return Rows(
+            [self.inputs[at] for at in positions], self.values[:, positions], self.ranks[:, positions]
+        )
+
 
 def learn_inputs(table: pd.DataFrame) -> list[Input]:
     """The inputs of a table whose columns are float64 or, for text, of pandas' category type."""

@@ -10,10 +10,12 @@ import pandas as pd
 from sklearn.model_selection import KFold
 
 from warehouse_fs import progress
-from warehouse_fs.multitarget.base_models import Standardiser, on_one_blas_thread, ridge
+from warehouse_fs.multitarget.base_models import Standardiser, ridge
 from warehouse_fs.multitarget.encoding import Input, Rows, encode, learn_inputs
 from warehouse_fs.multitarget.forest import Forest, at_most, grow_forest
 from warehouse_fs.multitarget.recipe import Recipe
+from warehouse_fs.multitarget.shortlist import shortlist
+from warehouse_fs.multitarget.threads import fit_each
 
 LEAVES = (4, 12, 32)
 KEEPS = (100, 80, 50)
@@ -52,12 +54,13 @@ def fit_features(
 ) -> tuple[Features, Rows]:
     """The features, and the table as encoded for them. Calls `advance` after each target."""
     rows = encode(table, learn_inputs(table))
-    forests = {}
-    for name in targets:
-        known, target = labelled(rows, targets[name])
-        forests[name] = grow_forest(known, target, tune(known, target, recipe))
-        advance()
-    return Features(rows.inputs, forests), rows
+
+    def grow(column: pd.Series) -> Forest:
+        known, target = labelled(rows, column)
+        return grow_forest(known, target, tune(known, target, recipe))
+
+    forests = fit_each(grow, [targets[name] for name in targets], advance)
+    return Features(rows.inputs, dict(zip(targets, forests, strict=True))), rows
 
 
 def steps(stage: str, total: int) -> Callable[[], None]:
@@ -72,22 +75,24 @@ def labelled(rows: Rows, target: pd.Series) -> tuple[Rows, np.ndarray]:
     return rows[target.notna().to_numpy()] if target.hasnans else rows, target.dropna().to_numpy()
 
 
-@on_one_blas_thread
 def tune(rows: Rows, target: np.ndarray, recipe: Recipe) -> Recipe:
     """Fill the recipe's open settings with those that give ridge the least error on held-out rows."""
     if recipe.leaves and recipe.keep:
         return recipe
+    rows = rows.of_columns(shortlist(rows, target, recipe))
     most = int(np.clip(TUNING_CELLS // len(rows.inputs), 500, TUNING_ROWS))
     some = at_most(most, len(target), np.random.default_rng(recipe.seed))
     errors: dict[Recipe, float] = defaultdict(float)
     folds = KFold(3, shuffle=True, random_state=recipe.seed).split(some)
     for train, test in islice(folds, 1 if len(some) > ONE_FOLD_ROWS else None):
-        train, test = some[train], some[test]
+        seen, unseen = rows[some[train]], rows[some[test]]
+        known, hidden = target[some[train]], target[some[test]]
         for leaves in [recipe.leaves] if recipe.leaves else LEAVES:
-            grown = grow_forest(rows[train], target[train], replace(recipe, leaves=leaves))
+            grown = grow_forest(seen, known, replace(recipe, leaves=leaves))
             for forest in map(grown.keeping, [recipe.keep] if recipe.keep else KEEPS):
-                predicted = ridge_predictions(forest, rows[train], target[train], rows[test])
-                errors[forest.recipe] += np.sum((predicted - target[test]) ** 2)
+                errors[forest.recipe] += np.sum(
+                    (ridge_predictions(forest, seen, known, unseen) - hidden) ** 2
+                )
     return min(errors, key=errors.__getitem__)
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
-import pandas as pd
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from warehouse_fs.multitarget.encoding import Rows
 from warehouse_fs.multitarget.recipe import MOST_DEPTH, Recipe
+from warehouse_fs.multitarget.shortlist import shortlist
 
 FEWEST_LEAF_ROWS = 2
 SPLIT_ROWS = 10_000  # Enough to place a small tree's splits. Its leaves still average every row.
@@ -73,12 +73,12 @@ class Forest:
 def grow_forest(rows: Rows, target: np.ndarray, recipe: Recipe) -> Forest:
     """Grow the trees on rows that all have the target. A text column is drawn with all its levels."""
     random = np.random.default_rng(recipe.seed)
-    column_of_input, columns = pd.Index([source.column for source in rows.inputs]).factorize()
+    owners, columns = rows.owners, shortlist(rows, target, recipe)
     centre = float(target.mean())
     trees = []
     for _ in range(recipe.trees):
-        drawn = random.choice(len(columns), recipe.columns_per_tree(len(columns)), replace=False)
-        subspace = np.flatnonzero(np.isin(column_of_input, drawn))
+        drawn = random.choice(columns, recipe.columns_per_tree(len(columns)), replace=False)
+        subspace = np.flatnonzero(np.isin(owners, drawn))
         trees.append(grow_tree(rows, target - centre, subspace, recipe.leaves, random))
     return Forest(recipe, centre, trees)
 

@@ -1,13 +1,14 @@
 """What training pulls from the engine: a capped, repeatable sample of numbers and levels."""
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import DATE_TYPES, Choosing, choose_features, split_names
+from warehouse_fs.columns import DATE_TYPES, Choosing, choose_features, kind_overrides, split_names
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
 from warehouse_fs.render import macros
@@ -38,16 +39,18 @@ class Sample:
 def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int | None, seed: int) -> Sample:
     """Up to `most` of the rows that have a target. By default, as many as suit the table's width."""
     engine = table.engine
+    _check_target_count(len(targets))
     features = choose_features(table.types, choosing, targets)
-    chosen: Choosing = {"features": features + targets}
-    profiles = {column.name: column for column in profile(table, choosing | chosen)}
-    amounts = {name: Column(type=profiles[name].type, kind="numeric") for name in targets}
-    [counts] = engine.fetch(engine.macros.count_training_rows(table.sql, amounts)).to_pylist()
-    for name in targets:
-        _check_rows(name, counts["total"] - profiles[name].missing)
-        if profiles[name].kind != "numeric":
-            raise not_numbers(name)
-    inputs = _usable([profiles[name] for name in features], split_names(choosing.get("features")), table)
+    named = {name.strip().casefold() for name in split_names(choosing.get("features"), table.types)}
+    used = features + targets
+    kinds = {kind: set(names) & set(used) for kind, names in kind_overrides(table.types, choosing).items()}
+    table = table.settled(used)
+    judged = profile(
+        table, {"features": used, "categorical": kinds["categorical"], "numeric": kinds["numeric"]}
+    )
+    profiles = {column.name: column for column in judged}
+    amounts, counts = _count_labelled(table, [profiles[name] for name in targets])
+    inputs = _usable([profiles[name] for name in features], named, table)
     width = sum(min(column.bins, MOST_LEVELS) if column.kind == "categorical" else 1 for column in inputs)
     most = most or min(SAMPLE_ROWS, SAMPLE_CELLS // width)
     check_size(min(most, counts["labelled"]), width)
@@ -55,7 +58,8 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     progress.report("Pulling a sample")
     columns = _columns_of(inputs)
     population = engine.macros.training_rows(table.sql, columns | amounts, amounts)
-    select = engine.macros.sample_rows(population, most / counts["labelled"], seed)
+    drawn = most + 5 * sqrt(most) + 10  # Each row is drawn by chance, so ask for a few too many.
+    select = engine.macros.sample_rows(population, drawn / counts["labelled"], seed)
     pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
     return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]))
@@ -65,6 +69,8 @@ def every_column(table: Table, categorical: list[str]) -> dict[str, Column]:
     """How to read each column. Only text needs a look at its values, which may all be numbers."""
     typed = [table.engine.macros.column(name, type, categorical) for name, type in table.types.items()]
     columns = {column["name"]: Column(type=column["type"], kind=column["kind"]) for column in typed}
+    if nested := [name for name, column in columns.items() if column["kind"] == "other"]:
+        raise InputError(f"Nested or binary values cannot be learnt from. Drop {some(nested)} from X.")
     text = [column["name"] for column in typed if column["kind"] is None]
     return columns | _columns_of(profile(table, {"features": text})) if text else columns
 
@@ -91,10 +97,7 @@ def as_typed_in(types: dict[str, str], columns: dict[str, Column]) -> dict[str, 
 
 
 def checked_targets(targets: pd.DataFrame) -> pd.DataFrame:
-    if targets.shape[1] > MOST_TARGETS:
-        raise InputError(
-            f"{targets.shape[1]:,} targets are more than the limit of {MOST_TARGETS}. Split them into groups."
-        )
+    _check_target_count(targets.shape[1])
     for name, values in targets.items():
         _check_rows(name, values.count())
         if values.abs().max() > LARGEST:
@@ -120,6 +123,27 @@ def _columns_of(profiles: list[Profile]) -> dict[str, Column]:
     return {column.name: Column(type=column.type, kind=column.kind) for column in profiles}
 
 
+def _count_labelled(table: Table, targets: list[Profile]) -> tuple[dict[str, Column], dict[str, int]]:
+    """How to read the targets, and the rows: in `total`, and `labelled` with at least one of them."""
+    for target in targets:
+        if target.kind == "other":
+            raise not_numbers(target.name)
+    amounts = {target.name: Column(type=target.type, kind="numeric") for target in targets}
+    [counts] = table.engine.fetch(table.engine.macros.count_training_rows(table.sql, amounts)).to_pylist()
+    for target in targets:
+        _check_rows(target.name, counts["total"] - target.missing)
+        if target.kind != "numeric":
+            raise not_numbers(target.name)
+    return amounts, counts
+
+
+def _check_target_count(count: int) -> None:
+    if count > MOST_TARGETS:
+        raise InputError(
+            f"{count:,} targets are more than the limit of {MOST_TARGETS}. Split them into groups."
+        )
+
+
 def _check_rows(target: str, rows: int) -> None:
     if rows < FEWEST_ROWS:
         raise InputError(
@@ -128,11 +152,11 @@ def _check_rows(target: str, rows: int) -> None:
         )
 
 
-def _usable(profiles: list[Profile], named: list[str], table: Table) -> list[Profile]:
+def _usable(profiles: list[Profile], named: set[str], table: Table) -> list[Profile]:
     """Identifiers and constants stay out, unless the user names them."""
     usable = []
     for column in profiles:
-        if column.left_out and (column.name not in named or column.kind == "other"):
+        if column.left_out and (column.name.strip().casefold() not in named or column.kind == "other"):
             table.notes.append(f"Left out {column.name!r} ({column.left_out})")
         else:
             usable.append(column)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 from numbers import Integral, Real
+from typing import Any
 
 from warehouse_fs.errors import InputError
 
@@ -34,6 +35,11 @@ class Recipe:
             return min(columns, max(2, ceil(columns / 2)))
         require_whole("tree_columns", self.tree_columns, 1, columns)
         return self.tree_columns
+
+
+def given_recipe(**settings: Any) -> Recipe:
+    """A setting of None takes its default."""
+    return Recipe(**{name: value for name, value in settings.items() if value is not None})
 
 
 def require_whole(setting: str, value: int | None, least: int, most: int) -> None:

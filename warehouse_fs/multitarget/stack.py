@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,17 +13,12 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold
 
-from warehouse_fs.multitarget.base_models import (
-    BaseModel,
-    Standardiser,
-    View,
-    default_models,
-    on_one_blas_thread,
-)
+from warehouse_fs.multitarget.base_models import BaseModel, Standardiser, View, default_models
 from warehouse_fs.multitarget.encoding import Rows
 from warehouse_fs.multitarget.features import Features, fit_features, labelled
 from warehouse_fs.multitarget.forest import Forest, grow_forest
 from warehouse_fs.multitarget.recipe import Recipe
+from warehouse_fs.multitarget.threads import THREADS, fit_each
 
 EVEN_BLEND_ROWS = 10  # The pull towards equal weights is worth this many rows.
 LATENT_PENALTIES = np.logspace(1, 6, 11)
@@ -102,18 +100,24 @@ def fit_stack(
     return Stack(features, blends, scale, corrections)
 
 
-@on_one_blas_thread
 def fit_blend(
     rows: Rows, column: pd.Series, forest: Forest, regressors: Sequence[BaseEstimator]
 ) -> tuple[Blend, np.ndarray]:
     """The blend, and for every row an opinion from models that never saw that row's target."""
     known, target = labelled(rows, column)
-    panel = Panel(known, target, forest, regressors)
-    held_out = np.empty((len(target), len(panel.models)))
-    folds = KFold(5 if len(target) <= 500 else 3, shuffle=True, random_state=forest.recipe.seed)
-    for train, test in folds.split(target):
-        regrown = grow_forest(known[train], target[train], forest.recipe)
-        held_out[test] = Panel(known[train], target[train], regrown, regressors).opinions(known[test])
+    splitter = KFold(5 if len(target) <= 500 else 3, shuffle=True, random_state=forest.recipe.seed)
+    folds = list(splitter.split(target))
+
+    def opinions_without(train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        seen = known[train]
+        regrown = grow_forest(seen, target[train], forest.recipe)
+        return Panel(seen, target[train], regrown, regressors).opinions(known[test])
+
+    fits: list[Callable[[], Any]] = [partial(Panel, known, target, forest, regressors)]
+    fits += [partial(opinions_without, *fold) for fold in folds]
+    # A user's regressor may have threads of its own, or draw from one random generator for the whole process.
+    panel, *by_fold = fit_each(call, fits, threads=1 if regressors else THREADS)
+    held_out = np.vstack(by_fold)[np.argsort(np.concatenate([test for _, test in folds]))]
     blend = Blend(panel, blend_weights(held_out, target - forest.centre))
     opinion = blend.opinion(rows) if column.hasnans else np.empty(len(column))
     opinion[column.notna()] = held_out @ blend.weights

@@ -5,7 +5,7 @@ from typing import Any, Self
 from warehouse_fs.constraint import select_constraint
 from warehouse_fs.errors import InputError
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, with_column
+from warehouse_fs.sklearn.tables import as_frame, with_target
 
 
 class ConstraintSelector(TableSelector):
@@ -24,7 +24,7 @@ class ConstraintSelector(TableSelector):
 
     def fit(self, X: Any, y: Any) -> Self:
         features = as_frame(self, X)
-        frame, target = with_column(features, y)
+        frame, target = with_target(features, y)
         is_marked = frame[target].isin([-1, "-1"])
         frame[target] = frame[target].mask(is_marked)
         if is_marked.any() and frame[target].nunique() == 1:

@@ -11,7 +11,7 @@ from warehouse_fs.render import macros
 from warehouse_fs.scoring import score
 from warehouse_fs.scoring.profile import UNUSABLE
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, with_column
+from warehouse_fs.sklearn.tables import as_frame, with_target
 
 
 class GainSelector(TableSelector):
@@ -29,7 +29,7 @@ class GainSelector(TableSelector):
     def fit(self, X: Any, y: Any) -> Self:
         check_k(self.k)
         features = as_frame(self, X)
-        frame, target = with_column(features, y)
+        frame, target = with_target(features, y)
         categorical = [target] if _is_label_encoded(frame[target]) else None
         bins = int(self.bins) if isinstance(self.bins, Integral) else self.bins  # Grids hold NumPy integers.
         self.result_ = score(frame, target=target, bins=bins, binning=self.binning, categorical=categorical)

@@ -15,7 +15,7 @@ from warehouse_fs.groups.layouts import FREQUENCY_SUFFIX, Layout, check_group_co
 from warehouse_fs.groups.options import Options, check_settings
 from warehouse_fs.groups.results import assess
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, feature_names, with_column
+from warehouse_fs.sklearn.tables import as_frame, feature_names, with_target
 from warehouse_fs.sources import open_beside, open_table
 
 
@@ -56,7 +56,7 @@ class L1GbdtSelector(TableSelector):
 
     @contextmanager
     def _as_wide(self, X: Any, y: Any) -> Iterator[Layout]:
-        frame, target = with_column(as_frame(self, X), y)
+        frame, target = with_target(as_frame(self, X), y)
         with open_table(frame) as users:
             yield wide_layout(users, target, None, {})
 
@@ -65,7 +65,7 @@ class L1GbdtSelector(TableSelector):
         """A sparse matrix is a log already: a row, a column and a value for each cell."""
         X = validate_data(self, X, accept_sparse="coo", ensure_all_finite="allow-nan", ensure_min_samples=2)
         check_group_count(X.shape[1])
-        frame, target = with_column(pd.DataFrame({"id": range(X.shape[0])}), y)
+        frame, target = with_target(pd.DataFrame({"id": range(X.shape[0])}), y)
         groups = pa.DictionaryArray.from_arrays(X.col, feature_names(self))
         cells = {"id": X.row, "group": groups, "frequency": X.data.astype(float)}
         with open_table(frame) as users:

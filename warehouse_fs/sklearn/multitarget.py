@@ -1,6 +1,7 @@
 """Target-specific features, and the regressor built on them, as estimators."""
 
 import os
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -14,9 +15,9 @@ from warehouse_fs.multitarget.encoding import Rows, encode
 from warehouse_fs.multitarget.export import save_features
 from warehouse_fs.multitarget.features import Features, fit_features, steps
 from warehouse_fs.multitarget.reading import checked_targets, every_column, not_numbers, pull_all
-from warehouse_fs.multitarget.recipe import Recipe
+from warehouse_fs.multitarget.recipe import Recipe, given_recipe
 from warehouse_fs.multitarget.stack import fit_stack
-from warehouse_fs.sklearn.tables import as_frame, takes_tables
+from warehouse_fs.sklearn.tables import as_frame, as_targets, takes_tables
 from warehouse_fs.sources import open_table
 
 
@@ -42,11 +43,13 @@ class _OnTrees(BaseEstimator):
 
     def _training(self, X: Any, y: Any) -> tuple[pd.DataFrame, pd.DataFrame, Recipe]:
         seed = self.random_state
-        if not isinstance(seed, int):
+        if not isinstance(seed, Integral):
             seed = check_random_state(seed).randint(2**31 - 1)
-        recipe = Recipe(self.trees, self.tree_columns, self.keep, self.leaves, seed)
+        recipe = given_recipe(
+            trees=self.trees, tree_columns=self.tree_columns, keep=self.keep, leaves=self.leaves, seed=seed
+        )
         frame = as_frame(self, X)
-        targets = _as_targets(y, len(frame))
+        targets = _as_amounts(y, len(frame))
         with open_table(frame) as table:
             self.columns_ = every_column(table, categorical=list(frame.select_dtypes("category")))
             return pull_all(table, self.columns_), targets, recipe
@@ -127,9 +130,12 @@ class MultiTargetRegressor(RegressorMixin, _OnTrees):
         )
 
     def fit(self, X: Any, y: Any) -> Self:
-        table, targets, recipe = self._training(X, y)
         given = self.base_model if isinstance(self.base_model, list | tuple) else [self.base_model]
         regressors = [model for model in given if model is not None]
+        for model in regressors:
+            if isinstance(model, type) or not all(hasattr(model, name) for name in ("get_params", "predict")):
+                raise InputError(f"base_model takes scikit-learn regressors, such as Ridge(), not {model!r}.")
+        table, targets, recipe = self._training(X, y)
         self.stack_ = fit_stack(table, targets, recipe, regressors, steps("Fitting", 2 * targets.shape[1]))
         self.features_ = self.stack_.features
         self._y_is_flat = np.asarray(y).ndim == 1
@@ -141,17 +147,12 @@ class MultiTargetRegressor(RegressorMixin, _OnTrees):
         return predictions[:, 0] if self._y_is_flat else predictions
 
 
-def _as_targets(y: Any, rows: int) -> pd.DataFrame:
+def _as_amounts(y: Any, rows: int) -> pd.DataFrame:
     """y as doubles, under its own names or else y0, y1, ..."""
-    if y is None:
-        raise InputError("This estimator requires y to be passed, but the target y is None.")
-    y = y.to_pandas() if hasattr(y, "to_pandas") else y
-    frame = pd.DataFrame(y if isinstance(y, pd.DataFrame | pd.Series) else np.asarray(y))
+    frame = as_targets(y, rows)
     names = pd.Index([name if isinstance(name, str) else f"y{name}" for name in frame])
-    if len(frame) != rows or names.empty or names.has_duplicates:
-        raise InputError(
-            f"y needs one row for each of the {rows:,} rows of X, and columns with distinct names."
-        )
+    if names.has_duplicates:
+        raise InputError(f"y has several columns named {names[names.duplicated()][0]!r}. Rename all but one.")
     numbers = {}
     for name, (_, values) in zip(names, frame.items(), strict=True):
         if values.dtype.kind in "mM":  # Dates would pass as nanoseconds.

@@ -8,13 +8,14 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import validate_data
 
+from warehouse_fs.errors import InputError
+
 
 def as_frame(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> pd.DataFrame:
     """X with its feature names, or x0, x1 and so on.
 
-    A data frame keeps its types and NULLs; an array must be numbers.
-    With `reset`, as in `fit`, the estimator learns `n_features_in_` and `feature_names_in_`; else X is
-    checked against them.
+    A data frame keeps its types and NULLs; an array must be numbers. With `reset`, as in `fit`,
+    the estimator learns `n_features_in_` and `feature_names_in_`; otherwise X is checked against them.
     """
     if hasattr(X, "to_pandas"):
         X = X.to_pandas()
@@ -32,18 +33,25 @@ def feature_names(estimator: BaseEstimator) -> list[str]:
     return list(getattr(estimator, "feature_names_in_", numbered))
 
 
-def with_column(frame: pd.DataFrame, values: Any, name: str = "y") -> tuple[pd.DataFrame, str]:
-    """The frame with one more column, such as the target, and the name that it got."""
-    if values is None:
-        raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    values = np.asarray(values)
-    if values.size != len(frame):
-        raise ValueError(
-            f"{name} should be a 1d array with one value for each of the {len(frame)} rows of X."
-        )
+def as_targets(y: Any, rows: int) -> pd.DataFrame:
+    """y with a column for each target, under its own names if it has any."""
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    y = y.to_pandas() if hasattr(y, "to_pandas") else y
+    y = y if isinstance(y, pd.DataFrame | pd.Series) else np.asarray(y)
+    if y.ndim not in (1, 2) or len(y) != rows or not y.size:
+        raise InputError(f"y needs one row for each of the {rows:,} rows of X, but its shape is {y.shape}.")
+    return pd.DataFrame(y).reset_index(drop=True)
+
+
+def with_target(frame: pd.DataFrame, y: Any) -> tuple[pd.DataFrame, str]:
+    """The frame with y as one more column, and the name that it got."""
+    targets, name = as_targets(y, len(frame)), "y"
+    if targets.shape[1] > 1:
+        raise InputError(f"y should be a 1d array, but has {targets.shape[1]:,} columns. Pass one of them.")
     while name in frame.columns.str.lower():
         name += "_"
-    return frame.assign(**{name: values.ravel()}), name
+    return frame.assign(**{name: targets.iloc[:, 0].to_numpy()}), name
 
 
 def takes_tables(tags: Tags) -> Tags:
