@@ -82,6 +82,7 @@ def test_a_connection_gains_no_objects(numbers, listed):
         ([(1, 2, "must"), (4, 4, "cannot")], "contradictory: '4' and '4'"),
         ([(1, 2, "must"), (3, 4, "must")], "no cannot-link pair"),
         ([(1, 1, "must"), (3, 4, "cannot")], "no must-link pair"),
+        ([(1, 1, "must")], "links a row to itself"),
         ([(1, 2, "must"), (3, 999, "cannot")], "no row has: '999'"),
         ([(1, 2, "must"), (3, 238, "cannot")], "share the ids '238'"),
         ([(1, 2, "must"), (3, None, "cannot")], "lack an id"),

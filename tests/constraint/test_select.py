@@ -48,6 +48,7 @@ def test_past_the_cap_sums_come_from_sql_and_stay_exact(live, numbers, monkeypat
 
 def test_sql_sums_of_text_and_nulls_equal_those_of_pandas(live, loans, monkeypatch):
     monkeypatch.setattr(pulling, "EXACT_ROWS", 40)
+    monkeypatch.setattr(pulling, "ROWS_AT_ONCE", 5)
     monkeypatch.setattr(pulling, "LEAST_CLASS_ROWS", 10)
     found, from_sql = [], pulling._moments
     monkeypatch.setattr(pulling, "_moments", lambda *given: found.append(from_sql(*given)) or found[0])
@@ -130,10 +131,10 @@ def test_text_is_judged_by_the_labels_whatever_its_number_of_levels():
 
 
 def test_more_columns_than_rows():
-    frame = pd.DataFrame(np.random.default_rng(4).normal(size=(30, 120))).add_prefix("x")
-    frame["x77"] += 6 * (frame.index % 2)
+    frame = pd.DataFrame(np.random.default_rng(4).normal(size=(30, 300))).add_prefix("x")
+    frame["x277"] += 6 * (frame.index % 2)
     chosen = picks(frame.assign(y=(frame.index % 2).where(frame.index < 12)), k=40)
-    assert (chosen[0], len(set(chosen))) == ("x77", 40)
+    assert (chosen[0], len(set(chosen))) == ("x277", 40)
 
 
 @pytest.mark.parametrize("variant", ["conditional", "trace"])
@@ -174,6 +175,9 @@ def test_labels_that_cannot_give_both_links_are_refused(numbers, labels, message
         ({"target": None}, "nothing to learn from"),
         ({"k": 0}, "k must be"),
         ({"lam": 1.5}, "between 0 and 1"),
+        ({"lam": "half"}, "between 0 and 1"),
+        ({"gamma": None}, "above 0"),
+        ({"query": "SELECT a, [y] AS y FROM source"}, "'y' holds nested"),
         ({"gamma": 0}, "above 0"),
         ({"variant": "tracer"}, "Did you mean 'trace'"),
         ({"where": "a > 99"}, "no rows"),

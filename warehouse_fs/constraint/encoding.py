@@ -14,6 +14,7 @@ from warehouse_fs.sources import Table
 
 MOST_LEVELS = 30
 MOST_ENCODED_COLUMNS = 5_000
+COLUMNS_AT_ONCE = 250  # DuckDB's planning grows with the square of a statement's aggregates.
 
 
 class Column(NamedTuple):
@@ -46,9 +47,8 @@ def encode(table: Table, profiles: list[Profile], rows: int) -> Encoding:
             encoding.columns.extend(column._replace(feature=len(encoding.features)) for column in columns)
             encoding.features.append(feature)
         else:
-            table.notes.append(
-                f"Left out {feature.name!r} ({feature.left_out or 'no finite values differ'})."
-            )
+            why = feature.left_out or "no finite values differ"
+            table.notes.append(f"Left out {feature.name!r} ({why}).")
     if not encoding.features:
         raise InputError(
             "Every column is an identifier, a constant or nested, so there is nothing to pick. "
@@ -68,10 +68,11 @@ def check_width(width: int) -> None:
 
 def _number_columns(table: Table, features: list[Profile], rows: int) -> Iterator[tuple[str, list[Column]]]:
     """A z-score, and a 0/1 flag if some rows have no number: that a value is missing can be the signal."""
-    if not features:
-        return
-    scales = table.engine.fetch(table.engine.macros.scales_query(table.sql, features))
-    figures = np.array([column[0].as_py() for column in scales.columns], dtype=float).reshape(-1, 3)
+    found = []
+    for start in range(0, len(features), COLUMNS_AT_ONCE):
+        query = table.engine.macros.scales_query(table.sql, features[start : start + COLUMNS_AT_ONCE])
+        found += [column[0].as_py() for column in table.engine.fetch_small(query).columns]
+    figures = np.array(found, dtype=float).reshape(-1, 3)
     for feature, (present, mean, spread) in zip(features, figures, strict=True):
         value = [Column(0, "value", spread, mean)] if spread > 0 else []
         yield feature.name, value + ([Column(0, "missing", 1)] if 0 < present < rows else [])

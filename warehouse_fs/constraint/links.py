@@ -18,15 +18,23 @@ class Moments:
     products: np.ndarray  # by column and column, all classes together
 
     @classmethod
-    def of_rows(cls, values: np.ndarray, labels: np.ndarray) -> Self:
-        """Add up rows that are already in memory."""
-        members = [values[labels == label] for label in range(labels.max() + 1)]
+    def of_rows(cls, values: np.ndarray, labels: np.ndarray, classes: int | None = None) -> Self:
+        """Add up rows that are in memory. Say how many `classes` there are if the rows may lack some."""
+        members = [values[labels == label] for label in range(classes or labels.max() + 1)]
         labelled = values[labels != UNLABELLED]
         return cls(
             counts=np.array([len(rows) for rows in members], dtype=float),
             sums=np.array([rows.sum(axis=0) for rows in members]),
             squares=np.array([np.square(rows).sum(axis=0) for rows in members]),
             products=labelled.T @ labelled,
+        )
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.counts + other.counts,
+            self.sums + other.sums,
+            self.squares + other.squares,
+            self.products + other.products,
         )
 
     @property

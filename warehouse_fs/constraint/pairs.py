@@ -40,6 +40,8 @@ def read_pairs(table: Table) -> pd.DataFrame:
         must=_is_must(listed["link"], heading=names[2]),
     )
     pairs = pairs[(pairs["first"] != pairs["second"]) | ~pairs["must"]]  # A row is like itself anyway.
+    if pairs.empty:
+        raise InputError("Each pair links a row to itself. List pairs of different rows.")
     return pairs.groupby(["first", "second", "must"], as_index=False)["weight"].max()
 
 

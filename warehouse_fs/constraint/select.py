@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import isfinite
+from numbers import Real
 from typing import Unpack
 
 import pandas as pd
@@ -75,9 +76,9 @@ def _check_settings(k: int, variant: str, lam: float | None, gamma: float) -> No
     if variant not in VARIANTS:
         raise not_found("variant", str(variant), VARIANTS)
     check_k(k)
-    if lam is not None and not 0 <= lam <= 1:
+    if lam is not None and not (isinstance(lam, Real) and 0 <= lam <= 1):
         raise InputError(f"lambda must lie between 0 and 1, not {lam!r}.")
-    if not (gamma > 0 and isfinite(gamma)):
+    if not (isinstance(gamma, Real) and gamma > 0 and isfinite(gamma)):
         raise InputError(f"gamma must be a number above 0, not {gamma!r}.")
 
 
@@ -88,6 +89,11 @@ def _gather(
     macros = table.engine.macros
     roles = [None if name is None else find_column(name, table.types) for name in (target, id)]
     target_column, id_column = (macros.column(name, table.types[name]) if name else None for name in roles)
+    for column in filter(None, [target_column, id_column]):
+        if column["kind"] == "other":
+            raise InputError(
+                f"{column['name']!r} holds nested or binary values. Pick a field of it with --query."
+            )
     features = choose_features(table.types, choosing, roles)
     check_width(len(features))
     overrides = kind_overrides(table.types, choosing)
@@ -129,9 +135,8 @@ def _summary(sizes: Sizes, listed: pd.DataFrame | None) -> str:
     if classes:
         summary += f" as {some(classes, most=6)}"
     if listed is not None:
-        summary += (
-            f"; {listed['must'].sum():,} must-link and {(~listed['must']).sum():,} cannot-link pairs listed"
-        )
+        must = listed["must"].sum()
+        summary += f"; {must:,} must-link and {len(listed) - must:,} cannot-link pairs listed"
     return summary + "."
 
 
