@@ -44,12 +44,15 @@ FROM (
 {%- if warehouse_fs.dialect() == 'duckdb' -%}
 SELECT feature, CAST(code AS bigint) AS code, picked, {{ class }}{{ warehouse_fs.sum_amounts(job) }}
 FROM (
-    {%- for group in columns | batch(warehouse_fs.columns_per_grouping(job, columns + [picked], by_class)) %}
-    {%- set aliases = group | map(attribute='alias') | join(', ') %}
-    {{ 'UNION ALL ' if not loop.first }}SELECT unnest({{ group | map(attribute='index') | list }}) AS feature, unnest([{{ aliases }}]) AS code,
-        {{ picked.alias }} AS picked, {{ class }}{{ warehouse_fs.sum_amounts(job, raw=true) }}
-    FROM {{ codes }} GROUP BY {{ aliases }}, {{ class }}picked
-    {%- endfor %}
+    SELECT unnest(features) AS feature, unnest(codes) AS code, * EXCLUDE (features, codes)
+    FROM (
+        {%- for group in columns | batch(warehouse_fs.columns_per_grouping(job, columns + [picked], by_class)) %}
+        {%- set aliases = group | map(attribute='alias') | join(', ') %}
+        {{ 'UNION ALL ' if not loop.first }}SELECT {{ group | map(attribute='index') | list }} AS features, [{{ aliases }}] AS codes,
+            {{ picked.alias }} AS picked, {{ class }}{{ warehouse_fs.sum_amounts(job, raw=true) }}
+        FROM {{ codes }} GROUP BY {{ aliases }}, {{ class }}picked
+        {%- endfor %}
+    )
 )
 GROUP BY ALL
 {%- else -%}

@@ -54,7 +54,8 @@ class Pairs:
             return pd.DataFrame(columns=["symmetric_uncertainty", "bits"], dtype=float)
         engine, columns = self.engine, [self.columns[name] for name in candidates]
         pairs = self._count(columns, self.columns[picked])
-        measures = engine.fetch(engine.macros.pair_measures_query(self.job, pairs, self.by_class)).to_pandas()
+        select = engine.macros.pair_measures_query(self.job, pairs, self.by_class)
+        measures = engine.fetch_small(select).to_pandas()
         if isinstance(engine, DuckDB):
             engine.drop(pairs)
         return measures.set_index("feature").loc[[column["index"] for column in columns]].set_axis(candidates)
