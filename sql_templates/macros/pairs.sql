@@ -18,7 +18,7 @@ SELECT
 FROM (
     SELECT
         {%- for column in columns %}
-        {{ (warehouse_fs.as_level if column.cuts is none else warehouse_fs.as_number)(column.alias, column.type) }} AS {{ column.alias }},
+        {{ (warehouse_fs.as_level if column.cuts is none else warehouse_fs.as_double)(column.alias, column.type) }} AS {{ column.alias }},
         {%- endfor %}
         {{ warehouse_fs.class_label(job) if classes else 'class' }} AS class, {{ warehouse_fs.amounts(job) }}
     FROM ({{ warehouse_fs.source_rows(dict(job, columns=columns)) }}) AS scored
@@ -27,14 +27,14 @@ FROM (
 
 {# A value's bin as a whole number, and NULL as 0. Levels too many to list stand as a hash of 60 bits or more. #}
 {% macro bin_code(value, cuts, levels) %}
+    {%- set type = 'bigint' if cuts is none and levels is none else 'tinyint' if (cuts or levels or []) | length < 127 else 'int' -%}
     {%- if cuts is not none -%}
-        {%- set code = warehouse_fs.frozen_position(value, cuts) -%}
+        {{ return('CAST(coalesce(%s, 0) AS %s)' % (warehouse_fs.frozen_bin(value, 'float', cuts), type)) }}
     {%- elif levels is not none -%}
         {%- set code = warehouse_fs.lookup(value, levels, range(2, levels | length + 2) | list, '1') -%}
     {%- else -%}
         {%- set code = warehouse_fs.spell('hash({0}) >> 1', 'xxhash64({0})', 'conv(substr(md5({0}), 1, 15), 16, 10)').format(value) -%}
     {%- endif -%}
-    {%- set type = 'bigint' if cuts is none and levels is none else 'tinyint' if (cuts or levels or []) | length < 127 else 'int' -%}
     {{ return('CASE WHEN ' ~ value ~ ' IS NULL THEN CAST(0 AS ' ~ type ~ ') ELSE CAST(' ~ code ~ ' AS ' ~ type ~ ') END') }}
 {% endmacro %}
 
@@ -74,14 +74,14 @@ GROUP BY place, code, {{ class }}{{ picked.alias }}
 {# For each feature X of `pairs`, with S the picked one and Y the class: X's symmetric uncertainty with S, and as held-out
    `bits` either I(X, S; Y), if the counts are by class, or else I(X; S). #}
 {% macro pair_measures_query(job, pairs, by_class) -%}
-WITH
+WITH wfs_pairs AS (SELECT * FROM {{ pairs }}),
 -- What X says about S: the picked feature plays the class.
 wfs_pair_counts AS (
-    {{ warehouse_fs.pairs_as_counts(job, pairs, 'picked', ['code'], 'picked') }}
+    {{ warehouse_fs.pairs_as_counts(job, 'wfs_pairs', 'picked', ['code'], 'picked') }}
     {%- if by_class %}
     UNION ALL
     -- What X and S say about the class: each pair of their bins is a bin.
-    {{ warehouse_fs.pairs_as_counts(job, pairs, 'class', ['code', 'picked'], 'class') }}
+    {{ warehouse_fs.pairs_as_counts(job, 'wfs_pairs', 'class', ['code', 'picked'], 'class') }}
     {%- endif %}
 ),
 {{ warehouse_fs.measure_steps('wfs_pair_counts', ['feature', 'about']) }}

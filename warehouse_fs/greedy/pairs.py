@@ -1,9 +1,11 @@
 """What the picking needs from the engine: measures of each candidate beside a picked feature."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import partial
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
+import pyarrow as pa
 
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
@@ -11,7 +13,13 @@ from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.scoring import FrozenBins, Job, bins_of
 from warehouse_fs.sources import Table
 
-COLUMNS_AT_ONCE = 64
+Column: TypeAlias = dict[str, Any]
+"""One of the job's columns, with its `cuts` or `levels`."""
+
+FEW_COLUMNS = 32
+"""Up to here, a second statement would cost more than it saves."""
+
+COLUMNS_AT_ONCE = 100
 """DuckDB holds a hash table for each GROUP BY of a statement, so a pass goes in batches."""
 
 MOST_LISTED_LEVELS = 64
@@ -22,7 +30,7 @@ MOST_LISTED_LEVELS = 64
 class Pairs:
     engine: Engine
     job: Job
-    columns: dict[str, dict[str, Any]]
+    columns: dict[str, Column]
     codes: str
     """A relation with each row's bin in each of the columns."""
     by_class: bool
@@ -51,20 +59,25 @@ class Pairs:
         if not candidates:
             return pd.DataFrame(columns=["symmetric_uncertainty", "bits"], dtype=float)
         engine, columns = self.engine, [self.columns[name] for name in candidates]
-        pairs = self._count(columns, self.columns[picked])
-        select = engine.macros.pair_measures_query(self.job, pairs, self.by_class)
-        measures = engine.fetch_small(select).to_pandas()
         if isinstance(engine, DuckDB):
-            engine.drop(pairs)
-        return measures.set_index("feature").loc[[column["index"] for column in columns]].set_axis(candidates)
+            # In halves, so that one is counted while the other is planned.
+            halves = [columns[::2], columns[1::2]] if len(columns) > FEW_COLUMNS else [columns]
+            parts = list(engine.each([partial(self._measure_in_batches, half, picked) for half in halves]))
+        else:
+            parts = [self._measure(engine, engine.keep(self._counts_query(columns, picked)))]
+        measures = pa.concat_tables(parts).to_pandas().set_index("feature")
+        return measures.loc[[column["index"] for column in columns]].set_axis(candidates)
 
-    def _count(self, columns: list[dict[str, Any]], picked: dict[str, Any]) -> str:
-        def query(batch: list[dict[str, Any]]) -> str:
-            return self.engine.macros.pair_counts_query(self.job, self.codes, batch, picked, self.by_class)
+    def _measure_in_batches(self, columns: list[Column], picked: str, engine: Engine) -> pa.Table:
+        batches = (columns[at : at + COLUMNS_AT_ONCE] for at in range(0, len(columns), COLUMNS_AT_ONCE))
+        return pa.concat_tables(
+            self._measure(engine, f"({self._counts_query(batch, picked)})") for batch in batches
+        )
 
-        if not isinstance(self.engine, DuckDB):
-            return self.engine.keep(query(columns))
-        pairs = self.engine.keep(query(columns[:COLUMNS_AT_ONCE]))
-        for start in range(COLUMNS_AT_ONCE, len(columns), COLUMNS_AT_ONCE):
-            self.engine.keep(query(columns[start : start + COLUMNS_AT_ONCE]), pairs)
-        return pairs
+    def _counts_query(self, columns: list[Column], picked: str) -> str:
+        return self.engine.macros.pair_counts_query(
+            self.job, self.codes, columns, self.columns[picked], self.by_class
+        )
+
+    def _measure(self, engine: Engine, pairs: str) -> pa.Table:
+        return engine.fetch_small(engine.macros.pair_measures_query(self.job, pairs, self.by_class))
