@@ -39,6 +39,14 @@ def test_shuffled_labels_keep_nothing(seed):
     assert found.attrs["summary"]["auc_kept"] == 0.5
 
 
+def test_noise_that_breaks_ties_by_luck_does_not_loosen_the_thresholds():
+    random = np.random.default_rng(2)
+    counts = random.poisson(0.05, (20_000, 100))
+    kept = L1GbdtSelector().fit(counts, random.random(20_000) < 0.1 + 0.5 * (counts[:, 1] > 0)).support_
+    assert kept[1]
+    assert kept.sum() <= 5
+
+
 def test_one_small_group_with_a_strong_effect_is_signal():
     random = np.random.default_rng(0)
     table = (

@@ -6,14 +6,16 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from warehouse_fs.groups.measures import TREES, grow_trees, side_by_side
 from warehouse_fs.groups.visits import Visits
 
 FOLDS = 5
+AUC_TOLERANCE = 0.0005
 
 # Deeper and less choosy than the trees that select, like the model that the kept groups will go on to feed.
 JUDGE = TREES | {"num_iterations": 50, "num_leaves": 31, "min_gain_to_split": 0, "lambda_l2": 1}
@@ -39,6 +41,14 @@ class Forecast:
     @property
     def auc(self) -> float:
         return float(roc_auc_score(self.clicked, self.log_odds, sample_weight=self.weights))
+
+    @property
+    def loss(self) -> float:
+        return float(log_loss(self.clicked, expit(self.log_odds), sample_weight=self.weights))
+
+    def is_as_good_as(self, other: Self) -> bool:
+        """Useless groups can raise an AUC by luck, as they break its ties. The log-loss makes them pay."""
+        return self.auc >= other.auc - AUC_TOLERANCE or self.loss <= other.loss
 
 
 def split(visits: Visits, most: int) -> list[Fold]:

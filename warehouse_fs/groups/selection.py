@@ -8,14 +8,13 @@ import numpy as np
 
 from warehouse_fs import progress
 from warehouse_fs.groups import defaults
-from warehouse_fs.groups.held_out import Fold, forecast, split
+from warehouse_fs.groups.held_out import Fold, Forecast, forecast, split
 from warehouse_fs.groups.measures import measure, side_by_side
 from warehouse_fs.groups.thresholds import allowances, kept, thresholds_against, weak
 from warehouse_fs.groups.visits import Visits
 
-AUC_TOLERANCE = 0.0005
 ENOUGH_DECOYS = 400
-CHEAP_CELLS = 600_000  # a smaller sample is used several times over, for more folds and more decoys
+CHEAP_CELLS = 600_000  # A smaller sample is used several times over, for more folds and more decoys.
 
 
 @dataclass(frozen=True)
@@ -69,11 +68,11 @@ def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selectio
     progress.report("Measuring the groups")
     final, *trials = side_by_side(partial(fit, users) for users in [visits, *(fold.train for fold in folds)])
     progress.report("Testing the kept groups on held-out users")
-    allowed, auc_kept = _strictest_allowance(folds, trials, everything.auc)
+    allowed, auc_kept = _strictest_allowance(folds, trials, everything)
     return Selection(final.measures, strength, final.thresholds(allowed), signal, everything.auc, auc_kept)
 
 
-def _strictest_allowance(folds: list[Fold], fits: list[_Fit], auc_all: float) -> tuple[int, float]:
+def _strictest_allowance(folds: list[Fold], fits: list[_Fit], everything: Forecast) -> tuple[int, float]:
     """Let more and more decoys pass until the kept groups predict as well as all; failing that, as can be."""
     aucs: dict[int, float] = {}
     previous: list[np.ndarray] = []
@@ -82,7 +81,8 @@ def _strictest_allowance(folds: list[Fold], fits: list[_Fit], auc_all: float) ->
         if np.array_equal(masks, previous):
             continue
         previous = masks
-        aucs[allowed] = forecast(list(map(Fold.of_groups, folds, masks))).auc
-        if aucs[allowed] >= auc_all - AUC_TOLERANCE:
-            break
+        narrowed = forecast(list(map(Fold.of_groups, folds, masks)))
+        aucs[allowed] = narrowed.auc
+        if narrowed.is_as_good_as(everything):
+            return allowed, aucs[allowed]
     return max(aucs.items(), key=lambda item: item[1])
