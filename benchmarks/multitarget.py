@@ -1,4 +1,4 @@
-"""Multi-target speed: `python -m benchmarks.multitarget [building|fitting|applying|scaling]`."""
+"""Multi-target speed: `python -m benchmarks.multitarget [building|fitting|applying|scaling|wide]`."""
 
 import sys
 from functools import partial
@@ -33,15 +33,12 @@ def tree_loop(X: pd.DataFrame, y: pd.DataFrame, splitter: str) -> np.ndarray:
 
 def building() -> None:
     X, y = related(100_000, 30, 5, seed=1)
+    tuned, fixed = TargetSpecificFeatures(), TargetSpecificFeatures(leaves=32, keep=100)
     race(
         "Building features: 100,000 rows x 30, 5 targets",
         {
-            "TargetSpecificFeatures(), which also tunes": lambda: TargetSpecificFeatures().fit_transform(
-                X, y
-            ),
-            "the same with leaves=32, keep=100": lambda: TargetSpecificFeatures(
-                leaves=32, keep=100
-            ).fit_transform(X, y),
+            "TargetSpecificFeatures(), which also tunes": lambda: tuned.fit_transform(X, y),
+            "the same with leaves=32, keep=100": lambda: fixed.fit_transform(X, y),
             "wfs.construct": lambda: wfs.construct(X.join(y), targets="y*"),
             "loop over scikit-learn trees, random cuts": lambda: tree_loop(X, y, "random"),
             "loop over scikit-learn trees": lambda: tree_loop(X, y, "best"),
@@ -51,9 +48,9 @@ def building() -> None:
 
 
 def fitting() -> None:
-    wide, narrow = related(1_000, 30, 5, seed=2), related(1_000, 8, 2, seed=3)
+    narrow = related(1_000, 8, 2, seed=3)
     for title, (X, y) in {
-        "1,000 rows x 30, 5 targets": wide,
+        "1,000 rows x 30, 5 targets": related(1_000, 30, 5, seed=2),
         "1,000 rows x 8 of seven values each, 2 targets": ((narrow[0] * 6).round(), narrow[1]),
     }.items():
         models = {
@@ -85,19 +82,22 @@ def construct_from(path: Path, sample: int | None) -> None:
 
 
 def scaling() -> None:
-    print("\nconstruct from Parquet, 5 targets, with imports")
-    for rows, columns, sample in [
-        (100_000, 30, None),
-        (1_000_000, 30, None),
-        (1_000_000, 30, 1_000_000),
-        (10_000, 300, None),
-    ]:
+    construct_alone([(100_000, 30, None), (1_000_000, 30, None), (1_000_000, 30, 1_000_000)])
+
+
+def wide() -> None:
+    construct_alone([(10_000, 200, None), (10_000, 2_000, None)])
+
+
+def construct_alone(shapes: list[tuple[int, int, int | None]]) -> None:
+    print("\nconstruct from Parquet, 5 targets, as a process, without imports")
+    for rows, columns, sample in shapes:
         with TemporaryDirectory() as folder:
             pd.concat(related(rows, columns, 5), axis="columns").to_parquet(path := Path(folder, "t.parquet"))
             alone(f"{rows:,} rows x {columns:,}, sample={sample}", construct_from, path, sample)
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (building, fitting, applying, scaling)}
+    jobs = {job.__name__: job for job in (building, fitting, applying, scaling, wide)}
     for name in sys.argv[1:] or ["building", "fitting"]:
         jobs[name]()
