@@ -83,6 +83,11 @@ FROM {{ cells }} JOIN wfs_ranks USING (feature, level)
     FROM {{ log.relation }}
 {%- endmacro %}
 
+{# How many values a column surely has, in fixed memory: a third of an estimate that is seldom off by a third. #}
+{% macro fewest_values_query(relation, name) -%}
+SELECT approx_count_distinct({{ warehouse_fs.quote(name) }}) / 3 AS fewest FROM {{ relation }}
+{%- endmacro %}
+
 {% macro log_groups_query(layout, most) -%}
 SELECT name, count(*) AS log_rows, count(CASE WHEN number BETWEEN 0 AND 1e30 THEN NULL ELSE 1 END) AS invalid_rows
 FROM ({{ warehouse_fs.log_rows(layout) }}) AS log

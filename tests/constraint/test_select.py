@@ -184,6 +184,7 @@ def test_labels_that_cannot_give_both_links_are_refused(numbers, labels, message
         ({"query": "SELECT 1 AS one, y FROM source"}, "nothing to pick"),
         ({"query": "SELECT y IS NULL AS new, y FROM source", "variant": "trace"}, "No column differs"),
         ({"query": "SELECT range AS a, range % 1001 AS y FROM range(3000)"}, "limit of 1,000 classes"),
+        ({"query": "SELECT range AS a, range // 2 AS y FROM range(30000)"}, "limit of 1,000 classes"),
     ],
 )
 def test_bad_settings_are_refused(numbers, options, message):

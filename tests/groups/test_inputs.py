@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from warehouse_fs import InputError
+from warehouse_fs import InputError, progress
 from warehouse_fs.groups import layouts, pulling
 from warehouse_fs.groups.layouts import log_layout
 from warehouse_fs.sources import open_beside, open_table
@@ -182,6 +182,16 @@ def test_too_many_groups_are_refused(select):
     pages = np.arange(layouts.MOST_GROUPS + 1)
     with pytest.raises(InputError, match="limit of 100,000"):
         select(events=pd.DataFrame({"user": pages % 2000, "site": pages, "n": 1}))
+
+
+def test_far_too_many_groups_are_refused_before_they_are_listed(select):
+    pages, stages = np.arange(10 * layouts.MOST_GROUPS), []
+    with (
+        progress.listening(lambda stage, *_: stages.append(stage)),
+        pytest.raises(InputError, match="limit of 100,000"),
+    ):
+        select(events=pd.DataFrame({"user": pages % 2000, "site": pages, "n": 1}))
+    assert "Reading the log" not in stages
 
 
 def test_the_command(cli, fixtures):

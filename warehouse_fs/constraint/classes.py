@@ -8,15 +8,23 @@ from warehouse_fs.sources import Table
 Sizes = dict[str | None, int]
 """The rows with each label, in the labels' order. None stands for the unlabelled rows."""
 
+TO_GET_CLASSES = "Choose a column of classes, or group its values with --query."
+
 
 def class_sizes(table: Table, target: dict[str, Any] | None) -> Sizes:
     macros = table.engine.macros
+    if target:  # Listing millions of amounts, only to refuse them, would take gigabytes.
+        fewest = table.engine.fetch(macros.fewest_values_query(table.sql, target["name"]))["fewest"][
+            0
+        ].as_py()
+        _check_class_count(target["name"], fewest, macros.most_classes())
     query = macros.class_sizes_query(table.sql, target)
     sizes = {row["label"]: row["row_count"] for row in table.engine.fetch(query).to_pylist()}
     if not sizes:
         raise InputError(f"There are no rows in {table.name}. Check the source, and any filter on it.")
     if target:
-        _refuse_amounts(target["name"], labelled(sizes), macros.most_numeric_classes(), macros.most_classes())
+        _check_class_count(target["name"], len(labelled(sizes)), macros.most_classes())
+        _refuse_amounts(target["name"], labelled(sizes), macros.most_numeric_classes())
     return sizes
 
 
@@ -39,14 +47,16 @@ def check_labels_suffice(target: str, classes: dict[str, int]) -> None:
     )
 
 
-def _refuse_amounts(target: str, classes: dict[str, int], few: int, most: int) -> None:
-    count = len(classes)
+def _check_class_count(target: str, count: float, most: int) -> None:
     if count > most:
-        problem = f"has more than the limit of {most:,} classes"
-    elif count > few and 2 * list(classes.values()).count(1) > count:
-        problem = f"has {count:,} values, most of them in one row only, like an amount or an identifier"
-    else:
-        return
-    raise InputError(
-        f"The target {target!r} {problem}. Choose a column of classes, or group its values with --query."
-    )
+        raise InputError(
+            f"The target {target!r} has more than the limit of {most:,} classes. {TO_GET_CLASSES}"
+        )
+
+
+def _refuse_amounts(target: str, classes: dict[str, int], few: int) -> None:
+    if len(classes) > few and 2 * list(classes.values()).count(1) > len(classes):
+        raise InputError(
+            f"The target {target!r} has {len(classes):,} values, most of them in one row only, "
+            f"like an amount or an identifier. {TO_GET_CLASSES}"
+        )

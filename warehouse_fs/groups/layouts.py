@@ -54,19 +54,20 @@ def log_layout(
     job = _plan(table, target, [find_column(roles["id"], table.types)], options)
     described = _describe(log, roles)
     unread = Layout(table, job, [], described)
+    if not names:  # Listing millions of groups, only to refuse them, would take gigabytes.
+        query = log.engine.macros.fewest_values_query(described["relation"], described["group"]["name"])
+        check_group_count(log.engine.fetch(query)["fewest"][0].as_py())
     _check_ids(unread)
     rows = dict.fromkeys(names, 0) if names else _rows_by_group(unread, options)
-    numbering = table.engine.register(
-        pa.table({"name": list(rows), "feature": pa.array(range(len(rows)), "int32")})
-    )
+    numbers = pa.array(range(len(rows)), "int32")
+    numbering = table.engine.register(pa.table({"name": list(rows), "feature": numbers}))
     return Layout(table, job, list(rows), described | {"numbering": numbering}, sum(rows.values()))
 
 
 def wide_layout(table: Table, target: str, id: str | None, options: Options) -> Layout:
     """Each column is a group, but a flag `x` and its `x_freq` are one."""
-    roles = [
-        find_column(name, table.types) for name in (target, options.get("weight"), id) if name is not None
-    ]
+    named = (target, options.get("weight"), id)
+    roles = [find_column(name, table.types) for name in named if name is not None]
     features = choose_features(table.types, options, roles)
     table = table.settled(table.types)
     job = _plan(table, target, features, options)
@@ -99,9 +100,8 @@ def check_group_count(count: int) -> None:
 
 
 def _plan(table: Table, target: str, features: list[str], options: Options) -> Job:
-    job = plan(
-        table, target, {"features": features, "event": options.get("event"), "weight": options.get("weight")}
-    )
+    event, weight = options.get("event"), options.get("weight")
+    job = plan(table, target, {"features": features, "event": event, "weight": weight})
     if job["event"] is None:
         classes = job["known"]["classes"]
         found = f"{len(classes)}: {some(classes, most=6)}" if classes else "many more"
