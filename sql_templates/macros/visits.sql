@@ -94,12 +94,15 @@ FROM ({{ warehouse_fs.log_rows(layout) }}) AS log
 GROUP BY name LIMIT {{ most }}
 {%- endmacro %}
 
-{# The log's rows for `users`, who are told apart by their column `by`. #}
-{% macro joined_log(layout, users, by='user_key') -%}
+{# The log's rows for `users`, who are told apart by their column `by`; or those of one of several `parts` of them. #}
+{% macro joined_log(layout, users, by='user_key', part=0, parts=1) -%}
     SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, g.feature, l.number
     FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
     JOIN ({{ users }}) AS u ON l.user_key = u.user_key
     JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
+    {%- if parts > 1 %}
+    WHERE hash(l.user_key) % {{ parts }} = {{ part }}
+    {%- endif %}
 {%- endmacro %}
 
 {# How many users each group reaches, and in how many rows, among one of several `parts` of the users. #}
@@ -107,10 +110,7 @@ GROUP BY name LIMIT {{ most }}
 SELECT feature, count(CASE WHEN number > 0 THEN 1 END) AS users, CAST(sum(log_rows) AS bigint) AS log_rows
 FROM (
     SELECT feature, sum(abs(number)) AS number, count(*) AS log_rows
-    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout)) }}) AS visits
-    {%- if parts > 1 %}
-    WHERE hash(visitor) % {{ parts }} = {{ part }}
-    {%- endif %}
+    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout), part=part, parts=parts) }}) AS visits
     GROUP BY visitor, feature
 ) AS cells
 GROUP BY feature
