@@ -38,7 +38,7 @@ def test_trace_equals_the_laplacian_definition(live, numbers):
     assert "exact, among all 240 rows" in notes(result)
 
 
-def test_past_the_cap_sums_come_from_sql_and_stay_exact(live, numbers, monkeypatch):
+def test_past_the_cap_the_sums_stay_exact(live, numbers, monkeypatch):
     monkeypatch.setattr(pulling, "EXACT_ROWS", 60)
     monkeypatch.setattr(pulling, "LEAST_CLASS_ROWS", 10)
     result = wfs.select_constraint(live.source, live.load(numbers), target="y", k=6, variant="trace", lam=1)
@@ -46,7 +46,7 @@ def test_past_the_cap_sums_come_from_sql_and_stay_exact(live, numbers, monkeypat
     assert "repeatable sample" in notes(result)
 
 
-def test_sql_sums_of_text_and_nulls_equal_those_of_pandas(live, loans, monkeypatch):
+def test_sums_of_text_and_nulls_equal_those_of_pandas(live, loans, monkeypatch):
     monkeypatch.setattr(pulling, "EXACT_ROWS", 40)
     monkeypatch.setattr(pulling, "ROWS_AT_ONCE", 5)
     monkeypatch.setattr(pulling, "LEAST_CLASS_ROWS", 10)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from operator import call
 from threading import Lock
 from typing import Any, TypeVar
@@ -41,7 +41,7 @@ AT_ZERO = 1e-34  # LightGBM parts 0 from all positive numbers with a threshold j
 Fitted = TypeVar("Fitted")
 
 _liblinear = Lock()  # It draws from one random generator for the whole process.
-_libraries = ThreadpoolController()
+_libraries = cache(ThreadpoolController)  # Finding them takes a while, so it is done once.
 
 
 def measure(visits: Visits, penalty: float) -> np.ndarray:
@@ -65,7 +65,7 @@ def side_by_side(fits: Iterable[Callable[[], Fitted]]) -> list[Fitted]:
     """A model takes one thread and frees the interpreter, so fit two at once. More would cost memory."""
     pool = ThreadPoolExecutor(2)
     try:
-        with _libraries.limit(limits=1, user_api="blas"):  # Its idle threads would spin on the other core.
+        with _libraries().limit(limits=1, user_api="blas"):  # Its idle threads would spin on the other core.
             return list(pool.map(call, fits))
     finally:
         pool.shutdown(cancel_futures=True)
