@@ -8,8 +8,15 @@ import numpy as np
 UNLABELLED = -1
 
 
+class _Sums:
+    """Each field is a sum, so those of two sets of rows add up."""
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+
 @dataclass(frozen=True)
-class Moments:
+class Moments(_Sums):
     """Sums over the labelled rows. Classes are numbered from 0, and each has a row."""
 
     counts: np.ndarray  # by class
@@ -27,14 +34,6 @@ class Moments:
             sums=np.array([rows.sum(axis=0) for rows in members]),
             squares=np.array([np.square(rows).sum(axis=0) for rows in members]),
             products=labelled.T @ labelled,
-        )
-
-    def __add__(self, other: "Moments") -> "Moments":
-        return Moments(
-            self.counts + other.counts,
-            self.sums + other.sums,
-            self.squares + other.squares,
-            self.products + other.products,
         )
 
     @property
@@ -66,21 +65,13 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Links:
+class Links(_Sums):
     """Over each kind of pair: the sum of the outer products of the rows' differences, and the count."""
 
     must_sum: np.ndarray
     cannot_sum: np.ndarray
     must_pairs: float
     cannot_pairs: float
-
-    def __add__(self, other: "Links") -> "Links":
-        return Links(
-            self.must_sum + other.must_sum,
-            self.cannot_sum + other.cannot_sum,
-            self.must_pairs + other.must_pairs,
-            self.cannot_pairs + other.cannot_pairs,
-        )
 
     def means(self) -> np.ndarray:
         return np.array([self.must_sum / self.must_pairs, self.cannot_sum / self.cannot_pairs])
