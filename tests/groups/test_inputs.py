@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from warehouse_fs import InputError
+from warehouse_fs import InputError, progress
 from warehouse_fs.groups import layouts, pulling
 from warehouse_fs.groups.layouts import log_layout
 from warehouse_fs.sources import open_beside, open_table
@@ -43,6 +43,18 @@ def test_flag_and_frequency_pairs_equal_the_log(live, select, clicks, counts, ex
 
 def test_plain_columns_equal_the_log(select, clicks, counts, expected):
     pd.testing.assert_frame_equal(select(clicks.join(counts), **WIDE), expected)
+
+
+def test_hundreds_of_columns_which_duckdb_takes_in_batches(select, clicks, counts, expected):
+    rare = pd.DataFrame(np.eye(len(counts), 450)).add_prefix("rare")
+    found = select(clicks.join(rare).join(counts.where(counts != 0)), **WIDE).set_index("group")
+    assert found["users"].to_dict() == dict.fromkeys(rare, 1) | dict.fromkeys(counts, 600)
+    assert list(found.index[found["selected"]]) == list(expected["group"][expected["selected"]])
+    visited = rare.join(counts) > 0
+    assert (
+        found.attrs["summary"]["users_saved"]
+        == (visited.any(axis=1) & ~visited[list("abc")].any(axis=1)).sum()
+    )
 
 
 def test_any_wide_table(live, select, clicks, counts):
@@ -170,6 +182,16 @@ def test_too_many_groups_are_refused(select):
     pages = np.arange(layouts.MOST_GROUPS + 1)
     with pytest.raises(InputError, match="limit of 100,000"):
         select(events=pd.DataFrame({"user": pages % 2000, "site": pages, "n": 1}))
+
+
+def test_far_too_many_groups_are_refused_before_they_are_listed(select):
+    pages, stages = np.arange(10 * layouts.MOST_GROUPS), []
+    with (
+        progress.listening(lambda stage, *_: stages.append(stage)),
+        pytest.raises(InputError, match="limit of 100,000"),
+    ):
+        select(events=pd.DataFrame({"user": pages % 2000, "site": pages, "n": 1}))
+    assert "Reading the log" not in stages
 
 
 def test_the_command(cli, fixtures):

@@ -1,18 +1,21 @@
 """How well a set of groups predicts users that no model has seen."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from warehouse_fs.groups.measures import TREES, grow_trees, side_by_side
 from warehouse_fs.groups.visits import Visits
 
 FOLDS = 5
+AUC_TOLERANCE = 0.0005
 
 # Deeper and less choosy than the trees that select, like the model that the kept groups will go on to feed.
 JUDGE = TREES | {"num_iterations": 50, "num_leaves": 31, "min_gain_to_split": 0, "lambda_l2": 1}
@@ -39,6 +42,14 @@ class Forecast:
     def auc(self) -> float:
         return float(roc_auc_score(self.clicked, self.log_odds, sample_weight=self.weights))
 
+    @property
+    def loss(self) -> float:
+        return float(log_loss(self.clicked, expit(self.log_odds), sample_weight=self.weights))
+
+    def is_as_good_as(self, other: Self) -> bool:
+        """Useless groups can raise an AUC by luck, as they break its ties. The log-loss makes them pay."""
+        return self.auc >= other.auc - AUC_TOLERANCE or self.loss <= other.loss
+
 
 def split(visits: Visits, most: int) -> list[Fold]:
     """Up to `most` of the folds of a stratified cross-validation."""
@@ -58,9 +69,8 @@ def forecast(folds: list[Fold]) -> Forecast:
 def _log_odds(fold: Fold) -> np.ndarray:
     if not fold.train.n_groups:
         return np.zeros(len(fold.test.clicked))
-    return np.mean(
-        side_by_side(lambda model: model(fold.train, fold.test), [_by_trees, _by_regression]), axis=0
-    )
+    models = [partial(model, fold.train, fold.test) for model in (_by_trees, _by_regression)]
+    return np.mean(side_by_side(models), axis=0)
 
 
 def _by_regression(train: Visits, test: Visits) -> np.ndarray:
@@ -70,5 +80,5 @@ def _by_regression(train: Visits, test: Visits) -> np.ndarray:
 
 
 def _by_trees(train: Visits, test: Visits) -> np.ndarray:
-    trees = grow_trees(train.frequency, train, JUDGE)
+    trees = grow_trees(train, JUDGE)
     return np.asarray(trees.predict(sparse.csr_matrix(test.frequency), raw_score=True, num_threads=1))
