@@ -5,7 +5,6 @@ python -m benchmarks.constraint [small] [large] [wide] [literal] [tenfold]
 The first three run by default. `literal` takes a minute or two, and `tenfold` writes 3 GB of scratch files.
 """
 
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ import pandas as pd
 
 import warehouse_fs as wfs
 from benchmarks.constraint_literal import link_matrices, literal_trace
-from benchmarks.timing import alone, race
+from benchmarks.timing import alone, command, race
 from warehouse_fs.constraint.links import Moments
 from warehouse_fs.constraint.method import Evidence, rank
 
@@ -35,10 +34,6 @@ def loans(rows: int, columns: int, labelled: float = 0.2, seed: int = 0) -> pd.D
 
 def select(source: Any, variant: str = "conditional") -> None:
     wfs.select_constraint(source, target="y", k=10, variant=variant)
-
-
-def command(*arguments: Any) -> None:
-    subprocess.run([sys.executable, "-m", "warehouse_fs", *arguments], check=True, capture_output=True)
 
 
 def small(_: Path) -> None:

@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 
 import warehouse_fs as wfs
-from benchmarks.constraint import command
-from benchmarks.timing import alone, race
+from benchmarks.timing import alone, command, race
 
 FACTORS = 10
 

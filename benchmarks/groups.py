@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import warehouse_fs as wfs
-from benchmarks.timing import alone, race
+from benchmarks.timing import alone, command, race
 
 ROLES = {"target": "clicked", "id": "user_id", "group": "site", "frequency": "visits"}
 
@@ -53,7 +53,6 @@ def small(folder: Path) -> None:
 
 
 def doors(folder: Path) -> None:
-    from benchmarks.constraint import command
     from benchmarks.groups_data import generate
     from warehouse_fs.sklearn import L1GbdtSelector
 

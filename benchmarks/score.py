@@ -1,6 +1,5 @@
 """`score` on DuckDB beside its peers. Run: python -m benchmarks.score [peers doors shapes features scale]"""
 
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -17,17 +16,13 @@ import warehouse_fs as wfs
 from benchmarks import score_data, score_peers
 from benchmarks.dbt_model import dbt_model
 from benchmarks.score_polars import tuned_polars
-from benchmarks.timing import alone, race
+from benchmarks.timing import alone, command, python, race
 
 ROWS = 2_000_000
 
 
 def score(source: object, **options: object) -> Callable[[], pd.DataFrame]:
     return partial(wfs.score, source, target="y", **options)
-
-
-def python(*arguments: object) -> Callable[[], object]:
-    return partial(subprocess.run, [sys.executable, *map(str, arguments)], check=True, capture_output=True)
 
 
 def peers(folder: Path, parquet: Path, database: Path) -> None:
@@ -72,9 +67,9 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
     contenders = {
         "function, DuckDB file": score(database),
         "rendered SQL": rendered,
-        "command": python("-m", "warehouse_fs", "score", database, "--target", "y"),
-        "Polars as a process": python(
-            "-c", f"from benchmarks.score_polars import *; tuned_polars('{parquet}')"
+        "command": partial(command, "score", database, "--target", "y"),
+        "Polars as a process": partial(
+            python, "-c", f"from benchmarks.score_polars import *; tuned_polars('{parquet}')"
         ),
         "function, pandas DataFrame": score(frame),
         "function, CSV": score(csv),
@@ -87,8 +82,8 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
         run = dbt_model(folder / "project", database)
         print(f"  {'dbt model':<46}{min(run() for _ in range(3)):8.2f} s")
     contenders = {
-        "import duckdb, pandas": python("-c", "import duckdb, pandas"),
-        "command": python("-m", "warehouse_fs", "score", small, "--target", "churn"),
+        "import duckdb, pandas": partial(python, "-c", "import duckdb, pandas"),
+        "command": partial(command, "score", small, "--target", "churn"),
     }
     race("A small file", contenders, rounds=5)
 

@@ -1,6 +1,8 @@
 """Side-by-side timing. Machines are noisy, so contenders take turns and each keeps its best time."""
 
 import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -27,6 +29,14 @@ def race(
     for name, seconds in best.items():
         print(f"  {name:<46}{seconds:8.2f} s {seconds / next(iter(best.values())):7.2f}x", flush=True)
     return best
+
+
+def python(*arguments: object) -> None:
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+
+
+def command(*arguments: object) -> None:
+    python("-m", "warehouse_fs", *arguments)
 
 
 def alone(name: str, function: Callable[..., Any], *arguments: Any) -> tuple[float, float]:

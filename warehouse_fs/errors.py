@@ -1,8 +1,10 @@
 """The one error that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from math import inf
+from numbers import Integral, Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -20,9 +22,15 @@ def not_found(what: str, name: str, known: Iterable[str]) -> InputError:
     return InputError(f"{message} Check the spelling.")
 
 
-def check_k(k: object) -> None:
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k must be a whole number, 1 or more, not {k!r}.")
+def check_whole(setting: str, value: Any, least: int, most: float = inf) -> None:
+    if not (isinstance(value, Integral) and least <= int(value) <= most):
+        span = f", {least:,} or more" if most == inf else f" from {least:,} to {most:,}"
+        raise InputError(f"{setting} must be a whole number{span}, not {value!r}.")
+
+
+def check_number(setting: str, value: Any, is_allowed: Callable[[float], bool], wanted: str) -> None:
+    if not (isinstance(value, Real) and is_allowed(float(value))):
+        raise InputError(f"{setting} must be {wanted}, not {value!r}.")
 
 
 def some(names: Iterable[object], most: int = 12) -> str:

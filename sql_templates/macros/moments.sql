@@ -113,16 +113,11 @@ FROM {{ relation }}
 LIMIT {{ most }}
 {%- endmacro %}
 
-{% macro labelled_rows(scaled) -%}
-SELECT * FROM ({{ scaled }}) AS scaled WHERE label IS NOT NULL
-{%- endmacro %}
-
-{# For Spark: the labelled rows of `scaled_rows_query`, once for each column.
-   The statements below then grow with the columns, not with their square. #}
+{# The labelled rows of `scaled_rows_query`, once for each column. The statements below then grow with the columns, not with their square. #}
 {% macro labelled_cells(scaled, width) -%}
 {%- set names = [] -%}
 {%- for place in range(width) %}{% do names.append('x' ~ place) %}{% endfor -%}
-SELECT *, {{ warehouse_fs.moment_cells(names) }} FROM ({{ warehouse_fs.labelled_rows(scaled) }}) AS labelled
+SELECT *, {{ warehouse_fs.moment_cells(names) }} FROM ({{ scaled }}) AS scaled WHERE label IS NOT NULL
 {%- endmacro %}
 
 {% macro class_sums_query(scaled, width) -%}

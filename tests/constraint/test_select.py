@@ -48,7 +48,6 @@ def test_past_the_cap_the_sums_stay_exact(live, numbers, monkeypatch):
 
 def test_sums_of_text_and_nulls_equal_those_of_pandas(live, loans, monkeypatch):
     monkeypatch.setattr(pulling, "EXACT_ROWS", 40)
-    monkeypatch.setattr(pulling, "ROWS_AT_ONCE", 5)
     monkeypatch.setattr(pulling, "LEAST_CLASS_ROWS", 10)
     found, from_sql = [], pulling._moments
     monkeypatch.setattr(pulling, "_moments", lambda *given: found.append(from_sql(*given)) or found[0])

@@ -35,6 +35,13 @@ def test_a_raw_log_in_any_order_equals_the_counted_one(live, select, clicks, log
     assert found.attrs["summary"]["log_rows"] == len(raw)
 
 
+def test_padded_ids_in_the_log_match_numbers_in_the_table(live, select, clicks, log, expected):
+    numbers = {user: number for number, user in enumerate(clicks["user"])}
+    padded = log.assign(user=log["user"].map(numbers).map("{:04}".format))
+    found = on(live, select, clicks.assign(user=range(len(clicks))), padded)
+    assert found.set_index("group")["users"].to_dict() == expected.set_index("group")["users"].to_dict()
+
+
 def test_flag_and_frequency_pairs_equal_the_log(live, select, clicks, counts, expected):
     # A missing frequency means no visit, or one if the flag is up.
     wide = clicks.join((counts > 0).astype(int)).join(counts.where(counts > 1).add_suffix("_freq"))

@@ -175,7 +175,7 @@ def test_command_prints_names_as_text(cli, tmp_path):
         ({"cv": 1}, "cv must be a whole number from 2"),
         ({"trees": 501}, "trees must be a whole number from 1 to 500"),
         ({"leaves": 257}, "leaves must be"),
-        ({"keep": 0}, "keep is a percentage"),
+        ({"keep": 0}, "keep must be a percentage"),
         ({"tree_columns": 10}, "from 1 to 9"),
         ({"save": "no/such/folder.json"}, "Cannot write"),
     ],

@@ -14,10 +14,7 @@ TO_GET_CLASSES = "Choose a column of classes, or group its values with --query."
 def class_sizes(table: Table, target: dict[str, Any] | None) -> Sizes:
     macros = table.engine.macros
     if target:  # Listing millions of amounts, only to refuse them, would take gigabytes.
-        fewest = table.engine.fetch(macros.fewest_values_query(table.sql, target["name"]))["fewest"][
-            0
-        ].as_py()
-        _check_class_count(target["name"], fewest, macros.most_classes())
+        _check_class_count(target["name"], table.fewest_values(target["name"]), macros.most_classes())
     query = macros.class_sizes_query(table.sql, target)
     sizes = {row["label"]: row["row_count"] for row in table.engine.fetch(query).to_pylist()}
     if not sizes:

@@ -8,15 +8,8 @@ import numpy as np
 UNLABELLED = -1
 
 
-class _Sums:
-    """Each field is a sum, so those of two sets of rows add up."""
-
-    def __add__(self, other: Self) -> Self:
-        return type(self)(**{name: value + getattr(other, name) for name, value in vars(self).items()})
-
-
 @dataclass(frozen=True)
-class Moments(_Sums):
+class Moments:
     """Sums over the labelled rows. Classes are numbered from 0, and each has a row."""
 
     counts: np.ndarray  # by class
@@ -25,9 +18,9 @@ class Moments(_Sums):
     products: np.ndarray  # by column and column, all classes together
 
     @classmethod
-    def of_rows(cls, values: np.ndarray, labels: np.ndarray, classes: int | None = None) -> Self:
-        """Add up rows that are in memory. Say how many `classes` there are if the rows may lack some."""
-        members = [values[labels == label] for label in range(classes or labels.max() + 1)]
+    def of_rows(cls, values: np.ndarray, labels: np.ndarray) -> Self:
+        """Add up rows that are already in memory."""
+        members = [values[labels == label] for label in range(labels.max() + 1)]
         labelled = values[labels != UNLABELLED]
         return cls(
             counts=np.array([len(rows) for rows in members], dtype=float),
@@ -65,13 +58,21 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Links(_Sums):
+class Links:
     """Over each kind of pair: the sum of the outer products of the rows' differences, and the count."""
 
     must_sum: np.ndarray
     cannot_sum: np.ndarray
     must_pairs: float
     cannot_pairs: float
+
+    def __add__(self, other: "Links") -> "Links":
+        return Links(
+            self.must_sum + other.must_sum,
+            self.cannot_sum + other.cannot_sum,
+            self.must_pairs + other.must_pairs,
+            self.cannot_pairs + other.cannot_pairs,
+        )
 
     def means(self) -> np.ndarray:
         return np.array([self.must_sum / self.must_pairs, self.cannot_sum / self.cannot_pairs])

@@ -1,9 +1,5 @@
 """What leaves the engine: a capped sample of scaled rows, and the sums over all labelled rows."""
 
-from collections.abc import Iterator
-from functools import reduce
-from operator import add
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -15,7 +11,6 @@ from warehouse_fs.constraint.links import Moments
 from warehouse_fs.constraint.method import Evidence
 from warehouse_fs.constraint.pairs import locate_pairs
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 
 EXACT_ROWS = 20_000
@@ -23,7 +18,6 @@ EXACT_ROWS = 20_000
 LEAST_CLASS_ROWS = 25
 """A sample takes about this many rows even of a rare class, so that it misses none."""
 MOST_PAIR_CELLS = 50_000_000
-ROWS_AT_ONCE = 10_000
 
 
 def pull(
@@ -38,7 +32,8 @@ def pull(
             "List fewer, or choose columns with --features."
         )
     rows = _rows(engine, inputs, encoding, sizes, listed)
-    values, labels = _values_and_labels(rows, classes)
+    values = _matrix(rows.drop_columns(["label", "id"]))
+    labels = pd.Index(list(classes), dtype=object).get_indexer(rows["label"].to_pylist())
     # Ties between neighbours go to the first row, so order rows by content, not as the engine sent them.
     order = np.lexsort([labels, (values @ np.random.default_rng(0).normal(size=width)).round(6)])
     values, labels = values[order], labels[order]
@@ -47,7 +42,7 @@ def pull(
     if not classes:
         moments = None
     elif np.count_nonzero(labels >= 0) == sum(classes.values()):
-        moments = Moments.of_rows(values, labels)  # Every labelled row is here: spare the table a scan.
+        moments = Moments.of_rows(values, labels)  # Every labelled row is here: spare the table two scans.
     else:
         moments = _moments(engine, engine.macros.scaled_rows_query(inputs, encoding.columns), classes, width)
     return Evidence(values, labels, np.array([column.feature for column in encoding.columns]), moments, pairs)
@@ -77,26 +72,12 @@ def _shares(sizes: Sizes) -> dict[str | None, float]:
 
 def _moments(engine: Engine, scaled: str, classes: dict[str, int], width: int) -> Moments:
     progress.report("Summing the labelled rows")
-    if isinstance(engine, DuckDB):
-        return reduce(add, _streamed_moments(engine, scaled, classes))
     by_class = engine.fetch(engine.macros.class_sums_query(scaled, width))
     sums, squares = (by_class[name].to_numpy().reshape(-1, width) for name in ("sums", "squares"))
     crossed = engine.fetch(engine.macros.cross_products_query(scaled, width))
     products = np.zeros((width, width))
     products[crossed["place"].to_numpy()] = _matrix(crossed.drop_columns("place"))
     return Moments(np.array(list(classes.values()), dtype=float), sums, squares, products)
-
-
-def _streamed_moments(engine: DuckDB, scaled: str, classes: dict[str, int]) -> Iterator[Moments]:
-    """DuckDB shares our process, and a matrix product is many times as fast as an aggregate for each pair."""
-    for rows in engine.stream(engine.macros.labelled_rows(scaled)):
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            yield Moments.of_rows(*_values_and_labels(rows.slice(start, ROWS_AT_ONCE), classes), len(classes))
-
-
-def _values_and_labels(rows: pa.Table, classes: dict[str, int]) -> tuple[np.ndarray, np.ndarray]:
-    labels = pd.Index(list(classes), dtype=object).get_indexer(rows["label"].to_pylist())
-    return _matrix(rows.drop_columns(["label", "id"])), labels
 
 
 def _matrix(table: pa.Table) -> np.ndarray:

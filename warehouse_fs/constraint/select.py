@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from math import isfinite
-from numbers import Real
 from typing import Unpack
 
 import pandas as pd
@@ -15,7 +14,7 @@ from warehouse_fs.constraint.encoding import check_width, encode
 from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
 from warehouse_fs.constraint.pairs import read_pairs
 from warehouse_fs.constraint.pulling import pull
-from warehouse_fs.errors import InputError, check_k, not_found, some
+from warehouse_fs.errors import InputError, check_number, check_whole, not_found, some
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
 
 VARIANTS = ("conditional", "trace")
@@ -75,11 +74,10 @@ def select_constraint(
 def _check_settings(k: int, variant: str, lam: float | None, gamma: float) -> None:
     if variant not in VARIANTS:
         raise not_found("variant", str(variant), VARIANTS)
-    check_k(k)
-    if lam is not None and not (isinstance(lam, Real) and 0 <= lam <= 1):
-        raise InputError(f"lambda must lie between 0 and 1, not {lam!r}.")
-    if not (isinstance(gamma, Real) and gamma > 0 and isfinite(gamma)):
-        raise InputError(f"gamma must be a number above 0, not {gamma!r}.")
+    check_whole("k", k, 1)
+    if lam is not None:
+        check_number("lambda", lam, lambda share: 0 <= share <= 1, "between 0 and 1")
+    check_number("gamma", gamma, lambda value: value > 0 and isfinite(value), "a number above 0")
 
 
 def _gather(

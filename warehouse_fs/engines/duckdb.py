@@ -84,13 +84,6 @@ class DuckDB(Engine):
     def frame(self, select: str) -> pd.DataFrame:
         return to_frame(self.fetch(select))
 
-    def stream(self, select: str) -> Iterator[pa.Table]:
-        """A large result in pieces, of which there is at least one."""
-        with plain_errors():
-            reader = self.connection.sql(select).to_arrow_reader(100_000)
-            yield reader.schema.empty_table()
-            yield from (pa.Table.from_batches([batch]) for batch in reader)
-
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}

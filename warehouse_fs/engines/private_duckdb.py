@@ -85,13 +85,15 @@ class PrivateDuckDB(_Session):
         That takes more memory and one thread more, so not where either is short.
         """
         if len(works) == 1 or self._limits or self._reads_large_file:
-            return super().each(works)
-        paired = [(self._another_session(), work) for work in works]
-        return interruptibly([(session.connection, partial(work, session)) for session, work in paired], 2)
+            yield from super().each(works)
+            return
+        with ExitStack() as cursors:
+            paired = [(self._session_on(cursors.enter_context(self.connection.cursor())), w) for w in works]
+            yield from interruptibly([(one.connection, partial(work, one)) for one, work in paired], 2)
 
-    def _another_session(self) -> DuckDB:
-        session = _Session(self.cleanup.enter_context(self.connection.cursor()))
+    def _session_on(self, cursor: duckdb.DuckDBPyConnection) -> DuckDB:
+        session = _Session(cursor)
         session.execute(self._session)
         for name, table in self.registered.items():
-            session.connection.register(name, table)
+            cursor.register(name, table)
         return session

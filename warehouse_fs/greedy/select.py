@@ -7,7 +7,7 @@ from typing import Any, Unpack, cast
 import pandas as pd
 
 from warehouse_fs.columns import Choosing, Names, find_columns
-from warehouse_fs.errors import check_k, some
+from warehouse_fs.errors import check_whole, some
 from warehouse_fs.greedy.candidates import asked_for, is_left_out, left_out_notes
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
@@ -58,7 +58,7 @@ def _select(
     rule: Rule, source: Source, table: str | None, target: str, k: int, options: Options
 ) -> pd.DataFrame:
     check_options(options, Options)
-    check_k(k)
+    check_whole("k", k, 1)
     with open_table(source, table, options, target=target) as opened:
         asked = asked_for(options.get("features"), opened.types)
         allowed = find_columns(options.get("allow"), opened.types)

@@ -11,8 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from warehouse_fs.groups.measures import TREES, grow_trees, side_by_side
+from warehouse_fs.groups.measures import AT_ONCE, TREES, grow_trees
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.threads import side_by_side
 
 FOLDS = 5
 AUC_TOLERANCE = 0.0005
@@ -70,7 +71,7 @@ def _log_odds(fold: Fold) -> np.ndarray:
     if not fold.train.n_groups:
         return np.zeros(len(fold.test.clicked))
     models = [partial(model, fold.train, fold.test) for model in (_by_trees, _by_regression)]
-    return np.mean(side_by_side(models), axis=0)
+    return np.mean(side_by_side(models, AT_ONCE), axis=0)
 
 
 def _by_regression(train: Visits, test: Visits) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Where the visits are: in a log beside the users' table, or in that table's own columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -55,8 +55,7 @@ def log_layout(
     described = _describe(log, roles)
     unread = Layout(table, job, [], described)
     if not names:  # Listing millions of groups, only to refuse them, would take gigabytes.
-        query = log.engine.macros.fewest_values_query(described["relation"], described["group"]["name"])
-        check_group_count(log.engine.fetch(query)["fewest"][0].as_py())
+        check_group_count(replace(log, sql=described["relation"]).fewest_values(described["group"]["name"]))
     _check_ids(unread)
     rows = dict.fromkeys(names, 0) if names else _rows_by_group(unread, options)
     numbers = pa.array(range(len(rows)), "int32")
@@ -91,7 +90,7 @@ def wide_layout(table: Table, target: str, id: str | None, options: Options) -> 
     return Layout(table, job, names, columns=columns, left_out=left_out)
 
 
-def check_group_count(count: int) -> None:
+def check_group_count(count: float) -> None:
     if count > MOST_GROUPS:
         raise InputError(
             f"There are more groups than the limit of {MOST_GROUPS:,}. "
@@ -166,9 +165,10 @@ def _rows_by_group(layout: Layout, options: Options) -> dict[str, int]:
         layout.table.notes.append(f"{nameless:,} log rows with no group were ignored.")
     check_group_count(len(rows))
     if invalid := sum(group["invalid_rows"] for group in groups):
+        faulty = sorted(str(group["name"]) for group in groups if group["invalid_rows"])
         raise InputError(
-            f"The log's count is negative, missing or not a finite number in {invalid:,} rows. "
-            "Correct them, or leave out --frequency to count each row as one visit."
+            f"The log's count is negative, missing or not a finite number in {invalid:,} of the rows for "
+            f"{some(faulty, most=3)}. Correct them, or leave out --frequency to count each row as one visit."
         )
     chosen = set(find_columns(options.get("features"), rows) or rows)
     chosen -= set(find_columns(options.get("exclude"), rows))

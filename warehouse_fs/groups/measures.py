@@ -1,19 +1,16 @@
 """The published method: fit both models, and measure each group three ways."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
-from operator import call
+from functools import partial
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 import lightgbm
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import ThreadpoolController
 
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.threads import side_by_side
 
 # Small trees that stop by themselves once no split is worth its while. A group's split count then grows
 # with the evidence for it, however far another group towers over it.
@@ -38,16 +35,15 @@ FEWEST_TREE_GROUPS = 4_000
 
 AT_ZERO = 1e-34  # LightGBM parts 0 from all positive numbers with a threshold just below this.
 
-Fitted = TypeVar("Fitted")
+AT_ONCE = 2  # A model takes one thread. Fitting more at once would cost memory.
 
 _liblinear = Lock()  # It draws from one random generator for the whole process.
-_libraries = cache(ThreadpoolController)  # Finding them takes a while, so it is done once.
 
 
 def measure(visits: Visits, penalty: float) -> np.ndarray:
     """Each group's weight, n_split and gain."""
     models = [partial(_splits_and_gains, visits), partial(_weights, visits, penalty)]
-    by_trees, by_regression = side_by_side(models)
+    by_trees, by_regression = side_by_side(models, AT_ONCE)
     return np.column_stack([by_regression, by_trees])
 
 
@@ -59,16 +55,6 @@ def grow_trees(visits: Visits, settings: dict[str, Any]) -> lightgbm.Booster:
     return lightgbm.train(
         settings, lightgbm.Dataset(frequency, visits.clicked, weight=visits.scaled_weights())
     )
-
-
-def side_by_side(fits: Iterable[Callable[[], Fitted]]) -> list[Fitted]:
-    """A model takes one thread and frees the interpreter, so fit two at once. More would cost memory."""
-    pool = ThreadPoolExecutor(2)
-    try:
-        with _libraries().limit(limits=1, user_api="blas"):  # Its idle threads would spin on the other core.
-            return list(pool.map(call, fits))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _most_promising(visits: Visits, most: int) -> sparse.csr_array:

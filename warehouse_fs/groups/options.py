@@ -1,11 +1,9 @@
 """What a user can set."""
 
-from math import inf
-from numbers import Integral, Real
 from typing import Any
 
 from warehouse_fs.columns import Choosing
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import check_number, check_whole
 from warehouse_fs.sources import Reading
 
 THRESHOLDS = ("a1", "a2", "a3")
@@ -24,13 +22,11 @@ class Options(Reading, Choosing, total=False):
 
 
 def check_settings(options: Options) -> None:
-    def require(name: str, kind: Any, low: float, high: float, wanted: str) -> None:
-        value: Any = options.get(name)
-        if value is not None and not (isinstance(value, kind) and low <= value <= high):
-            raise InputError(f"{name} must be {wanted}, not {value!r}. Leave it out for the default.")
-
-    require("bins", Integral, 2, 256, "a whole number from 2 to 256")
-    require("penalty", Real, 1e-6, 1e12, "a number from 1e-6 to 1e12")
-    require("max_users", Integral, SMALLEST_SAMPLE, inf, f"a whole number of at least {SMALLEST_SAMPLE}")
+    given = {name: value for name, value in options.items() if value is not None}
+    check_whole("bins", given.get("bins", 2), 2, 256)
+    check_whole("max_users", given.get("max_users", SMALLEST_SAMPLE), SMALLEST_SAMPLE)
+    check_number(
+        "penalty", given.get("penalty", 1), lambda x: 1e-6 <= x <= 1e12, "a number from 1e-6 to 1e12"
+    )
     for name in THRESHOLDS:
-        require(name, Real, 0, inf, "a share of the largest value, such as 0.1")
+        check_number(name, given.get(name, 0), lambda x: x >= 0, "a share of the largest value, such as 0.1")

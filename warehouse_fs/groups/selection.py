@@ -9,9 +9,10 @@ import numpy as np
 from warehouse_fs import progress
 from warehouse_fs.groups import defaults
 from warehouse_fs.groups.held_out import Fold, Forecast, forecast, split
-from warehouse_fs.groups.measures import measure, side_by_side
+from warehouse_fs.groups.measures import AT_ONCE, measure
 from warehouse_fs.groups.thresholds import allowances, kept, thresholds_against, weak
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.threads import side_by_side
 
 ENOUGH_DECOYS = 400
 CHEAP_CELLS = 600_000  # A smaller sample is used several times over, for more folds and more decoys.
@@ -66,7 +67,8 @@ def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selectio
         return _Fit(measures[: visits.n_groups], measures[visits.n_groups :], fixed)
 
     progress.report("Measuring the groups")
-    final, *trials = side_by_side(partial(fit, users) for users in [visits, *(fold.train for fold in folds)])
+    fits = [partial(fit, users) for users in [visits, *(fold.train for fold in folds)]]
+    final, *trials = side_by_side(fits, AT_ONCE)
     progress.report("Testing the kept groups on held-out users")
     allowed, auc_kept = _strictest_allowance(folds, trials, everything)
     return Selection(final.measures, strength, final.thresholds(allowed), signal, everything.auc, auc_kept)

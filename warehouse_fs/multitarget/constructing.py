@@ -8,9 +8,9 @@ import pandas as pd
 
 from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Choosing, find_columns, split_names
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import InputError, check_whole
 from warehouse_fs.multitarget.reading import FEWEST_ROWS, Sample, pull_sample
-from warehouse_fs.multitarget.recipe import Recipe, given_recipe, require_whole
+from warehouse_fs.multitarget.recipe import Recipe, given_recipe
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 if TYPE_CHECKING:
@@ -49,9 +49,11 @@ def construct(
     """
     check_options(options, Constructing)
     recipe = given_recipe(**{name: options.get(name) for name in Recipe.__annotations__})
-    require_whole("cv", cv, 2, MOST_FOLDS)
-    require_whole("sample", options.get("sample"), FEWEST_ROWS, MOST_ROWS)
-    require_whole("cv_rows", options.get("cv_rows"), FEWEST_ROWS, MOST_ROWS)
+    if cv is not None:
+        check_whole("cv", cv, 2, MOST_FOLDS)
+    for name in ("sample", "cv_rows"):
+        if (rows := options.get(name)) is not None:
+            check_whole(name, rows, FEWEST_ROWS, MOST_ROWS)
     if save is not None:
         check_destination(save, source)
     sample, notes = _pull(source, table, targets, options, recipe.seed)

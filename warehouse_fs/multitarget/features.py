@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
@@ -15,7 +16,7 @@ from warehouse_fs.multitarget.encoding import Input, Rows, encode, learn_inputs
 from warehouse_fs.multitarget.forest import Forest, at_most, grow_forest
 from warehouse_fs.multitarget.recipe import Recipe
 from warehouse_fs.multitarget.shortlist import shortlist
-from warehouse_fs.multitarget.threads import fit_each
+from warehouse_fs.threads import side_by_side
 
 LEAVES = (4, 12, 32)
 KEEPS = (100, 80, 50)
@@ -59,7 +60,7 @@ def fit_features(
         known, target = labelled(rows, column)
         return grow_forest(known, target, tune(known, target, recipe))
 
-    forests = fit_each(grow, [targets[name] for name in targets], advance)
+    forests = side_by_side([partial(grow, targets[name]) for name in targets], advance=advance)
     return Features(rows.inputs, dict(zip(targets, forests, strict=True))), rows
 
 

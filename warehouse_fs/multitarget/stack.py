@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import call
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from warehouse_fs.multitarget.encoding import Rows
 from warehouse_fs.multitarget.features import Features, fit_features, labelled
 from warehouse_fs.multitarget.forest import Forest, grow_forest
 from warehouse_fs.multitarget.recipe import Recipe
-from warehouse_fs.multitarget.threads import THREADS, fit_each
+from warehouse_fs.threads import THREADS, side_by_side
 
 EVEN_BLEND_ROWS = 10  # The pull towards equal weights is worth this many rows.
 LATENT_PENALTIES = np.logspace(1, 6, 11)
@@ -116,7 +115,7 @@ def fit_blend(
     fits: list[Callable[[], Any]] = [partial(Panel, known, target, forest, regressors)]
     fits += [partial(opinions_without, *fold) for fold in folds]
     # A user's regressor may have threads of its own, or draw from one random generator for the whole process.
-    panel, *by_fold = fit_each(call, fits, threads=1 if regressors else THREADS)
+    panel, *by_fold = side_by_side(fits, threads=1 if regressors else THREADS)
     held_out = np.vstack(by_fold)[np.argsort(np.concatenate([test for _, test in folds]))]
     blend = Blend(panel, blend_weights(held_out, target - forest.centre))
     opinion = blend.opinion(rows) if column.hasnans else np.empty(len(column))

@@ -1,6 +1,7 @@
 """From the user's options to the arguments of the `job` macro."""
 
 import os
+from numbers import Integral
 from typing import Any
 
 from warehouse_fs.columns import (
@@ -72,11 +73,12 @@ def job_arguments(
             f"--period groups dates, and {segments[0]!r} is {types[segments[0]]}. Correct the values "
             "that are not dates, cast it with --query, or drop --period to make each value a period."
         )
+    bins: object = options.get("bins", 10)
     arguments = roles | {
         "by": segments,
         "period": "month" if period == ANY_PERIOD else period,
         "reference": period is not None,
-        "bins": options.get("bins", 10),
+        "bins": int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
         "event": options.get("event"),
         "long": None,
     }

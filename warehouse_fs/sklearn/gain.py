@@ -1,12 +1,11 @@
 """Held-out gain as a scikit-learn selector."""
 
 import warnings
-from numbers import Integral
 from typing import Any, Self
 
 import pandas as pd
 
-from warehouse_fs.errors import check_k, some
+from warehouse_fs.errors import check_whole, some
 from warehouse_fs.render import macros
 from warehouse_fs.scoring import score
 from warehouse_fs.scoring.profile import UNUSABLE
@@ -27,12 +26,13 @@ class GainSelector(TableSelector):
         self.binning = binning
 
     def fit(self, X: Any, y: Any) -> Self:
-        check_k(self.k)
+        check_whole("k", self.k, 1)
         features = as_frame(self, X)
         frame, target = with_target(features, y)
         categorical = [target] if _is_label_encoded(frame[target]) else None
-        bins = int(self.bins) if isinstance(self.bins, Integral) else self.bins  # Grids hold NumPy integers.
-        self.result_ = score(frame, target=target, bins=bins, binning=self.binning, categorical=categorical)
+        self.result_ = score(
+            frame, target=target, bins=self.bins, binning=self.binning, categorical=categorical
+        )
         ranking = self.result_.set_index("feature")
         kept = ranking[~ranking["verdict"].isin(UNUSABLE)].head(self.k)
         if leaks := list(kept.index[kept["verdict"] == "suspicious"]):

@@ -28,3 +28,8 @@ class Table:
         types = {name: self.types[name] for name in columns}
         select = f"SELECT {', '.join(map(self.engine.macros.quote, types))} FROM {self.sql}"
         return replace(self, sql=self.engine.keep(select), types=types, is_computed=False)
+
+    def fewest_values(self, column: str) -> float:
+        """How many it surely has, in fixed memory: a third of an estimate that is seldom off by a third."""
+        select = f"SELECT approx_count_distinct({self.engine.macros.quote(column)}) FROM {self.sql}"
+        return self.engine.fetch_small(select)[0][0].as_py() / 3

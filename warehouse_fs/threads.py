@@ -1,0 +1,37 @@
+"""Fitting several models at once. Trees and matrix products free the interpreter, so threads suffice."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from operator import call
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+THREADS = min(os.cpu_count() or 1, 4)  # Each holds a copy of the rows.
+
+Fitted = TypeVar("Fitted")
+
+_libraries = cache(ThreadpoolController)  # Finding them takes a while, so it is done once.
+
+
+def side_by_side(
+    fits: Iterable[Callable[[], Fitted]], threads: int = THREADS, advance: Callable[[], None] = lambda: None
+) -> list[Fitted]:
+    """The results in order, with a call to `advance` after each.
+
+    BLAS gets one thread, since its idle ones would spin. scikit-learn edits the process's warning filters
+    while it fits, which threads can leave half undone, so they are put back afterwards.
+    """
+    results = []
+    with (
+        _libraries().limit(limits=1, user_api="blas"),
+        warnings.catch_warnings(),
+        ThreadPoolExecutor(threads) as pool,
+    ):
+        for result in (pool.map if threads > 1 else map)(call, fits):
+            results.append(result)
+            advance()
+    return results
