@@ -4,7 +4,6 @@ Run: python -m benchmarks.report [small] [tall] [wide]
 """
 
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import warehouse_fs as wfs
-from benchmarks.timing import race
+from benchmarks.timing import command, race
 
 SHAPES = {"small": (3_000, 10), "tall": (2_000_000, 50), "wide": (10_000, 2_000)}
 ROUNDS = {"small": 7, "tall": 3, "wide": 1}
@@ -46,11 +45,6 @@ def table(rows: int, columns: int) -> pd.DataFrame:
     return pd.DataFrame(data)
 
 
-def command(source: Path, output: Path) -> None:
-    arguments = ["score", str(source), "--target", "y", "-o", str(output)]
-    subprocess.run([sys.executable, "-m", "warehouse_fs", *arguments], check=True, capture_output=True)
-
-
 def browse(report: Path) -> None:
     from playwright.sync_api import sync_playwright
 
@@ -77,8 +71,10 @@ def main(shapes: list[str]) -> None:
                 "wfs.report": partial(wfs.report, source, target="y", output=report),
             }
             commands: dict[str, Callable[[], Any]] = {
-                "score -o scores.csv": partial(command, source, Path(folder, "scores.csv")),
-                "score -o report.html": partial(command, source, report),
+                "score -o scores.csv": partial(
+                    command, "score", source, "--target", "y", "-o", Path(folder, "scores.csv")
+                ),
+                "score -o report.html": partial(command, "score", source, "--target", "y", "-o", report),
             }
             race(f"{title}, warm", functions, ROUNDS[shape])
             race(f"{title}, as a command", commands, ROUNDS[shape])

@@ -168,7 +168,10 @@ def test_any_text_may_name_a_group(select, log, names):
         (lambda users, log: {"source": pd.concat([users, users[7:9]])}, "duplicate ids.* 7, 8"),
         (lambda users, log: {"source": users.assign(user=users["user"].replace(3, np.nan))}, "missing for 1"),
         (lambda users, log: {"events": log.assign(user="u" + log["user"].astype(str))}, "No id .* matches"),
-        (lambda users, log: {"events": log.assign(n=log["n"].replace(6, -1))}, "negative.* 800 rows"),
+        (
+            lambda users, log: {"events": log.assign(n=log["n"].replace(6, -1))},
+            "negative.* 800 of the rows for .a.",
+        ),
         (lambda users, log: {"events": log.assign(n="often")}, "not a finite number"),
         (lambda users, log: {"events": log[:0]}, "no visits"),
         (lambda users, log: {"group": "sit"}, "In the log.*Did you mean 'site'"),
