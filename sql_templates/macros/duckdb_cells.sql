@@ -1,8 +1,8 @@
 {# DuckDB's way from a table to cells and cuts: one GROUP BY per column, and no sample.
 
    Levels are counted as they are. Numbers are counted in fine buckets, on a grid chosen from a look at the first rows
-   (duckdb_grids.sql, duckdb_buckets.sql). Buckets that turn out too coarse are counted again by raw value (duckdb_recounts.sql),
-   so a bad guess costs only time.
+   (duckdb_grids.sql, duckdb_buckets.sql). Buckets that turn out too coarse are counted again by raw value
+   (duckdb_recounts.sql), so a bad guess costs only time.
 
    A rendered statement does all this by itself. Python runs the same steps one by one, and tells the later ones
    through `job.known` what the earlier ones found: `grids`, the `spans` of raw columns, `buckets` (a table),
