@@ -78,3 +78,12 @@ def test_columns_that_are_counted_together_score_as_they_would_alone():
     )
     frame = frame.mask(random.random(frame.shape) < 0.05).assign(y=y)
     oracle.assert_scores(wfs.score(frame, target="y"), wfs.bins(frame, target="y"), frame, "y")
+
+
+def test_columns_that_do_not_fit_in_memory_together_are_counted_apart(tmp_path):
+    pd.DataFrame(np.random.default_rng(3).lognormal(size=(4 * ROWS, 40))).add_prefix("x").to_parquet(
+        path := tmp_path / "t.parquet", row_group_size=ROWS // 2
+    )
+    oracle.assert_same(
+        wfs.score(path, target="x0", memory_limit="60MB", threads=2), wfs.score(path, target="x0")
+    )

@@ -19,6 +19,10 @@ from warehouse_fs.errors import InputError, not_found, some
 T = TypeVar("T")
 
 
+class OutOfMemory(InputError):
+    """A way that takes less memory may still work."""
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Turn DuckDB's errors into one message, without its excerpt of our SQL."""
@@ -27,7 +31,7 @@ def plain_errors() -> Iterator[None]:
     except duckdb.InterruptException as error:
         raise KeyboardInterrupt from error
     except duckdb.OutOfMemoryException as error:
-        raise InputError("DuckDB ran out of memory. Raise --memory-limit, or lower --threads.") from error
+        raise OutOfMemory("DuckDB ran out of memory. Raise --memory-limit, or lower --threads.") from error
     except (duckdb.Error, pa.ArrowException) as error:
         cause = " ".join(re.split(r"\n\s*LINE \d+:", str(error))[0].split())
         raise InputError(f"DuckDB: {cause}") from error

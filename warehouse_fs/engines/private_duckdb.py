@@ -1,7 +1,7 @@
 """A DuckDB database of our own, in memory, whose settings and connections are ours to choose."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import duckdb
 
-from warehouse_fs.engines.duckdb import DuckDB, interruptibly, plain_errors
+from warehouse_fs.engines.duckdb import DuckDB, OutOfMemory, interruptibly, plain_errors
 from warehouse_fs.errors import InputError
 
 T = TypeVar("T")
@@ -71,10 +71,8 @@ class PrivateDuckDB(_Session):
         threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()
         try:
             self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * 50_000_000}B'")
-            return self.keep(select)
-        except InputError as error:
-            if not isinstance(error.__cause__, duckdb.OutOfMemoryException):
-                raise
+            with suppress(OutOfMemory):
+                return self.keep(select)
         finally:
             self.execute("RESET memory_limit")
         return self.keep(select)

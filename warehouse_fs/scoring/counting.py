@@ -1,10 +1,11 @@
 """Runs the counting stage, and keeps the counts inside the engine."""
 
 from functools import partial
+from math import ceil
 
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import DuckDB
+from warehouse_fs.engines.duckdb import DuckDB, OutOfMemory
 from warehouse_fs.scoring.job import Job
 
 
@@ -17,10 +18,23 @@ def count(engine: Engine, job: Job) -> str:
     is_small = job["known"]["rows"] <= macros.exact_rows() and job["cuts"] is None and not job["long"]
     batches = macros.column_batches(job, 256) if is_small else macros.column_batches(job)
     parts: list[str] = []
-    for part in engine.each([partial(_count_batch, batch, is_small) for batch in batches]):
-        parts.append(part)
-        progress.report("Counting", len(parts), len(batches))
+    for done, kept in enumerate(
+        engine.each([partial(_count_to_fit, batch, is_small) for batch in batches]), 1
+    ):
+        parts += kept
+        progress.report("Counting", done, len(batches))
     return parts[0] if len(parts) == 1 else f"({' UNION ALL '.join(f'FROM {part}' for part in parts)})"
+
+
+def _count_to_fit(job: Job, is_small: bool, engine: DuckDB) -> list[str]:
+    """Each column of a statement holds some memory that cannot spill, so fewer at a time may still fit."""
+    try:
+        return [_count_batch(job, is_small, engine)]
+    except OutOfMemory:
+        if len(job["columns"]) == 1:
+            raise
+    batches = engine.macros.column_batches(job, ceil(len(job["columns"]) / 4))
+    return [part for batch in batches for part in _count_to_fit(batch, is_small, engine)]
 
 
 def _count_batch(job: Job, is_small: bool, engine: DuckDB) -> str:
@@ -37,8 +51,9 @@ def _count_batch(job: Job, is_small: bool, engine: DuckDB) -> str:
             known["grids"] = {grid["feature"]: grid for grid in grids if not grid["is_raw"]}
             known["spans"] = {grid["feature"]: grid["span"] for grid in grids if grid["is_raw"]}
         known["buckets"] = engine.keep_streaming(macros.duckdb_buckets_query(job))
-    if has_numbers:
-        known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
-    counts = engine.keep(macros.counts_query(job))
-    engine.drop(known["buckets"])
-    return counts
+    try:
+        if has_numbers:
+            known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
+        return engine.keep(macros.counts_query(job))
+    finally:
+        engine.drop(known["buckets"])
