@@ -25,6 +25,16 @@ def score(source: object, **options: object) -> Callable[[], pd.DataFrame]:
     return partial(wfs.score, source, target="y", **options)
 
 
+def rendered(database: Path) -> Callable[[], object]:
+    statement = wfs.sql(database, target="y")
+
+    def run() -> object:
+        with duckdb.connect(database, read_only=True) as connection:
+            return connection.execute("SET enable_progress_bar = false").execute(statement).fetchall()
+
+    return run
+
+
 def peers(folder: Path, parquet: Path, database: Path) -> None:
     ours, theirs = score(parquet)().set_index("feature")["gain"], pd.Series(tuned_polars(parquet))
     print(
@@ -57,16 +67,12 @@ def peers(folder: Path, parquet: Path, database: Path) -> None:
 
 def doors(folder: Path, parquet: Path, database: Path) -> None:
     small = Path(__file__).parents[1] / "fixtures" / "customers.csv"
-    statement, frame, csv = wfs.sql(database, target="y"), pd.read_parquet(parquet), folder / "standard.csv"
+    frame, csv = pd.read_parquet(parquet), folder / "standard.csv"
     duckdb.connect().execute(f"SET enable_progress_bar = false; COPY (FROM '{parquet}') TO '{csv}'")
-
-    def rendered() -> object:
-        with duckdb.connect(database, read_only=True) as connection:
-            return connection.execute("SET enable_progress_bar = false").execute(statement).fetchall()
 
     contenders = {
         "function, DuckDB file": score(database),
-        "rendered SQL": rendered,
+        "rendered SQL": rendered(database),
         "command": partial(command, "score", database, "--target", "y"),
         "Polars as a process": partial(
             python, "-c", f"from benchmarks.score_polars import *; tuned_polars('{parquet}')"
@@ -94,6 +100,15 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
         "2 million rows x 24, with IDs, sorted times, zeros and sentinels",
         {"score": score(awkward), "tuned Polars": partial(tuned_polars, awkward)},
     )
+    for rows in (45_000, 200_000, 1_000_000):
+        path, stored = score_data.store(folder, f"rows{rows}", [score_data.repeated(rows, 6)])
+        contenders: dict[str, Callable[[], object]] = {
+            "score": score(path),
+            "score, DuckDB file": score(stored),
+            "rendered SQL, DuckDB file": rendered(stored),
+            "tuned Polars": partial(tuned_polars, path),
+        }
+        race(f"{rows:,} rows x 300", contenders, rounds=2)
     wide, _ = score_data.store(folder, "wide", [score_data.wide(10_000, 2_000)])
     race(
         "10,000 rows x 2,000",

@@ -34,6 +34,13 @@ def standard(rows: int, seed: int = 0) -> pa.Table:
     return pa.table(columns | {"y": y})
 
 
+def repeated(rows: int, times: int) -> pa.Table:
+    """Several standard tables side by side."""
+    tables = [standard(rows, seed) for seed in range(times)]
+    columns = {f"{name}_{seed}": t[name] for seed, t in enumerate(tables) for name in t.column_names[:-1]}
+    return pa.table(columns | {"y": tables[0]["y"]})
+
+
 def awkward(rows: int, seed: int = 1) -> pa.Table:
     """What real tables add: keys, sorted times, mostly-zero amounts, sentinels and a text target."""
     random = np.random.default_rng(seed)

@@ -28,17 +28,19 @@ wfs_quantiles AS (
     HAVING count(value) >= {{ 10 * steps }} AND list_unique(quantiles) = len(quantiles)
         AND {{ 'false' if job.count or job.reference else 'NOT ' ~ warehouse_fs.is_named_as_key(job) }}
 ),
+-- One row, with a list for each quantile. A join would copy all the quantiles to each value.
 wfs_edges AS (
-    SELECT feature{% for step in range(1, steps) %}, quantiles[{{ 2 * step + 1 }}] AS edge{{ step }}{% endfor %} FROM wfs_quantiles
+    SELECT {% for step in range(1, steps) %}list(quantiles[{{ 2 * step + 1 }}] ORDER BY feature) AS edges{{ step }}{{ ', ' if not loop.last }}{% endfor %}
+    FROM range(1, {{ job.columns | length + 1 }}) AS features (feature) LEFT JOIN wfs_quantiles USING (feature)
 )
 {%- set edges, buckets = [], [] %}
 {%- for step in range(1, steps) %}
-    {%- do edges.append('edge' ~ step) %}{% do buckets.append('%d + (value = edge%d)::int' % (2 * step, step)) %}
+    {%- do edges.append('edges%d[feature]' % step) %}{% do buckets.append('%d + (value = edges%d[feature])::int' % (2 * step, step)) %}
 {%- endfor %}
 SELECT feature, NULL::string AS level, bucket::double AS bucket, max(value) AS number, min(value) AS lowest, {{ rest }}, {{ warehouse_fs.sum_amounts(job, raw=true) }}
 FROM (
-    SELECT *, CASE WHEN edge1 IS NOT NULL AND value IS NOT NULL THEN {{ warehouse_fs.frozen_position('value', edges, buckets + [2 * steps]) }} END AS bucket
-    FROM wfs_numbers LEFT JOIN wfs_edges USING (feature)
+    SELECT *, CASE WHEN edges1[feature] IS NOT NULL AND value IS NOT NULL THEN {{ warehouse_fs.frozen_position('value', edges, buckets + [2 * steps]) }} END AS bucket
+    FROM wfs_numbers, wfs_edges
 )
 GROUP BY feature, bucket, CASE WHEN bucket IS NULL THEN value END, {{ rest }}
 UNION ALL
