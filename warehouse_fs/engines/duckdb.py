@@ -144,9 +144,9 @@ class DuckDB(Engine):
         self.execute(f"CREATE {'TEMPORARY ' * name.startswith('temp.')}TABLE {name} AS {select}")
         return name
 
-    def keep_streaming(self, select: str) -> str:
-        """As `keep`, for a scan that reads each block once."""
-        return self.keep(select)
+    def scan(self, work: Callable[[], T]) -> T:
+        """The result of work that reads each block of a table about once, and is safe to repeat."""
+        return work()
 
     def drop(self, name: str) -> None:
         # After an error, a caller's transaction takes no statement until it is rolled back, table and all.

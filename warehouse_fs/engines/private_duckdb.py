@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 _SCAN_BYTES = 500_000_000
 _SETTINGS = {
+    "enable_progress_bar": False,
+    "TimeZone": "UTC",
     "parquet_metadata_cache": True,
     "enable_external_file_cache": False,
     "autoinstall_known_extensions": False,
@@ -36,12 +38,12 @@ class PrivateDuckDB(_Session):
         asked = {"memory_limit": memory_limit, "threads": threads}
         self._limits = {name: value for name, value in asked.items() if value is not None}
         self._reads_large_file = False
-        self._session = "SET enable_progress_bar = false; SET TimeZone = 'UTC'"
+        self._session = "; ".join(f"SET {name} = {value!r}" for name, value in _SETTINGS.items())
         with ExitStack() as cleanup, plain_errors():
             folder = cleanup.enter_context(TemporaryDirectory(prefix="warehouse-fs-"))
             config: dict[str, Any] = self._limits | {"temp_directory": folder}
             super().__init__(cleanup.enter_context(duckdb.connect(config=config)))
-            self.execute("; ".join([self._session, *(f"SET {k} = {v!r}" for k, v in _SETTINGS.items())]))
+            self.execute(self._session)
             self.cleanup = cleanup.pop_all()
 
     def attach(self, path: Path) -> None:
@@ -64,25 +66,25 @@ class PrivateDuckDB(_Session):
         self._session += f"; USE {alias}"
         self.__dict__.pop("_tables", None)
 
-    def keep_streaming(self, select: str) -> str:
+    def scan(self, work: Callable[[], T]) -> T:
         """Left alone, DuckDB would cache all of a large file."""
         if "memory_limit" in self._limits or not self._reads_large_file:
-            return self.keep(select)
-        threads = self.fetch("SELECT current_setting('threads') AS threads")["threads"][0].as_py()
+            return work()
+        threads = self.fetch_small("SELECT current_setting('threads')")[0][0].as_py()
         try:
             self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * 50_000_000}B'")
             with suppress(OutOfMemory):
-                return self.keep(select)
+                return work()
         finally:
             self.execute("RESET memory_limit")
-        return self.keep(select)
+        return work()
 
     def each(self, works: list[Callable[[DuckDB], T]]) -> Iterator[T]:
         """Two at a time, so that one keeps the cores busy while the other is being planned.
 
-        That takes more memory and one thread more, so not where either is short.
+        That takes more memory and one thread more, so not where the user has limited either.
         """
-        if len(works) == 1 or self._limits or self._reads_large_file:
+        if len(works) == 1 or self._limits:
             yield from super().each(works)
             return
         with ExitStack() as cursors:

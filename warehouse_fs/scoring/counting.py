@@ -12,9 +12,13 @@ from warehouse_fs.scoring.job import Job
 def count(engine: Engine, job: Job) -> str:
     """The name of a relation with the job's counts."""
     progress.report("Counting")
+    if isinstance(engine, DuckDB):
+        return engine.scan(partial(_count_in_batches, engine, job))
+    return engine.keep(engine.macros.counts_query(job))
+
+
+def _count_in_batches(engine: DuckDB, job: Job) -> str:
     macros = engine.macros
-    if not isinstance(engine, DuckDB):
-        return engine.keep(macros.counts_query(job))
     is_small = job["known"]["rows"] <= macros.exact_rows() and job["cuts"] is None and not job["long"]
     batches = macros.column_batches(job, 256) if is_small else macros.column_batches(job)
     parts: list[str] = []
@@ -50,7 +54,7 @@ def _count_batch(job: Job, is_small: bool, engine: DuckDB) -> str:
             grids = engine.fetch_small(macros.duckdb_grids_query(job)).to_pylist()
             known["grids"] = {grid["feature"]: grid for grid in grids if not grid["is_raw"]}
             known["spans"] = {grid["feature"]: grid["span"] for grid in grids if grid["is_raw"]}
-        known["buckets"] = engine.keep_streaming(macros.duckdb_buckets_query(job))
+        known["buckets"] = engine.keep(macros.duckdb_buckets_query(job))
     try:
         if has_numbers:
             known |= engine.fetch_small(macros.duckdb_recounts_query(job)).to_pylist()[0]
