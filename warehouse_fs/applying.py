@@ -46,10 +46,9 @@ def apply(
         loaded = _load(file, options)
         described = describe_table(source, table, schema, dialect, options)
         names = _spellings(loaded.inputs, described.types)
-        described.check(names.values())
-        where = options.get("where")
+        where, keep = options.get("where"), _kept(options, described.types)
+        described.check([*names.values(), *keep], where)
         relation = user_sql.filtered(described.sql, where, dialect) if where else described.sql
-        keep = _kept(options, described.types)
         return for_pasting(loaded.select(macros(dialect), relation, names, described.types, keep))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")

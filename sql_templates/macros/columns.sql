@@ -29,7 +29,7 @@
                     'text': none, 'other': 'other'}.get(type, 'temporal') -%}
     {%- if type != 'other' and name in categorical %}{% set kind = 'categorical' %}{% endif -%}
     {%- if type != 'other' and name in numeric %}{% set kind = 'numeric' %}{% endif -%}
-    {{ return({'name': name, 'type': type, 'kind': kind, 'is_number': type != 'text' and kind in ['numeric', 'temporal']}) }}
+    {{ return({'name': name, 'type': type, 'sql_type': sql_type, 'kind': kind, 'is_number': type != 'text' and kind in ['numeric', 'temporal']}) }}
 {% endmacro %}
 
 {# Text that is a plain number. The engines' casts disagree on the likes of 1_000 and 1d.

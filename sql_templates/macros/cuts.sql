@@ -9,7 +9,7 @@
    A feature with no more than `few` values gets a bin for each. #}
 {% macro cut_steps(name, values, bins, few=none) -%}
 {%- set few = few or bins -%}
-{%- set in_order = 'OVER (PARTITION BY feature ORDER BY number NULLS FIRST' -%}
+{%- set in_order = 'OVER (PARTITION BY feature ORDER BY number ASC NULLS FIRST' -%}
 {%- set is_light = 'number IS NOT NULL AND row_count * ' ~ bins ~ ' < present' -%}
 {%- set ends_run = 'coalesce(next_rows * ' ~ bins ~ ' >= present, true)' -%}
 {%- set light_rows = 'CASE WHEN ' ~ is_light ~ ' THEN row_count ELSE 0 END' -%}

@@ -80,7 +80,7 @@
 
 {# An aggregate: the values that are not NULL, as a sorted array. #}
 {% macro sorted_array(value) %}
-    {{ return(warehouse_fs.spell('list_sort(list({0}) FILTER ({0} IS NOT NULL))', 'sort_array(collect_list({0}))').format(value)) }}
+    {{ return(warehouse_fs.spell("list_sort(list({0}) FILTER ({0} IS NOT NULL), 'ASC')", 'sort_array(collect_list({0}))').format(value)) }}
 {% endmacro %}
 
 {% macro joined(items, separator) %}

@@ -68,7 +68,7 @@ SELECT feature, segment1 AS {{ period }}, psi,
     CASE WHEN psi IS NULL THEN 'not assessed' WHEN psi < 0.1 THEN 'stable' WHEN may_be_chance THEN 'too few rows'
         WHEN psi <= 0.25 THEN 'moving' ELSE 'shifted' END AS verdict,
     {%- if job.target %}
-    gain, held_out_gain, gain - first_value(gain) OVER (PARTITION BY feature ORDER BY segment1) AS gain_change,
+    gain, held_out_gain, gain - first_value(gain) OVER (PARTITION BY feature ORDER BY segment1 ASC) AS gain_change,
     {%- endif %}
     CAST(period_rows AS bigint) AS {{ warehouse_fs.quote('rows') }}
 FROM wfs_drift

@@ -70,7 +70,9 @@ SELECT {{ '[]' if 'coarse' in job.known else '(SELECT coalesce(list(DISTINCT fea
     {%- set wholes, fractions = [], [] -%}
     {%- for column in columns -%}
         {%- set double = warehouse_fs.as_double(column.alias, column.type) -%}
-        {%- do wholes.append(column.alias if column.type == 'integer' else 'TRY_CAST(' ~ double ~ ' AS bigint)') -%}
+        {#- One CASE holds them all, so they must have a type in common. -#}
+        {%- set common = 'hugeint' if modules.re.match('(?i) *(u?hugeint|ubigint|bignum|decimal|numeric)', column.sql_type) else 'bigint' -%}
+        {%- do wholes.append('TRY_CAST(%s AS %s)' % ((column.alias, common) if column.type == 'integer' else (double, 'bigint'))) -%}
         {%- do fractions.append('false' if column.type == 'integer' else '{0} <> round({0})'.format(double)) -%}
     {%- endfor -%}
     SELECT feature, sum(bit_count(bits)) AS distinct_values, NOT bool_or(has_fraction) AS all_whole,

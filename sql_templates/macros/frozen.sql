@@ -55,15 +55,16 @@ FROM {{ relation }}
 {# A column's level. A flag is True in one file and true in the next, so it takes the spelling of its saved `levels`. #}
 {% macro saved_level(value, type, levels) %}
     {%- set level = warehouse_fs.as_level(value, type) -%}
-    {%- if not warehouse_fs.are_flags(levels) %}{{ return(level) }}{% endif -%}
     {%- set branches = [] -%}
-    {%- for saved in levels %}{% do branches.append(" WHEN '%s' THEN '%s'" % (saved | lower, saved)) %}{% endfor -%}
-    {{ return('CASE lower(' ~ level ~ ')' ~ branches | join ~ ' ELSE ' ~ level ~ ' END') }}
+    {%- for saved in warehouse_fs.flags_among(levels) %}{% do branches.append(" WHEN '%s' THEN '%s'" % (saved | lower, saved)) %}{% endfor -%}
+    {{ return('CASE lower(' ~ level ~ ')' ~ branches | join ~ ' ELSE ' ~ level ~ ' END' if branches else level) }}
 {% endmacro %}
 
-{% macro are_flags(levels) %}
-    {%- set flags = (levels or []) | map('lower') | select('in', ['true', 'false', 'yes', 'no']) | unique | list -%}
-    {{ return(flags and flags | length == levels | length) }}
+{# The levels that spell true, false, yes or no, unless another spells it too. #}
+{% macro flags_among(levels) %}
+    {%- set lowered, flags = (levels or []) | map('lower') | list, [] -%}
+    {%- for flag in ['true', 'false', 'yes', 'no'] if lowered.count(flag) == 1 %}{% do flags.append(levels[lowered.index(flag)]) %}{% endfor -%}
+    {{ return(flags) }}
 {% endmacro %}
 
 {# For each of `columns`, a level that was not saved, if most values in the first rows are such. #}

@@ -35,7 +35,7 @@
         {%- if cuts is not none and not long and column.kind != 'other' and column.kind != ('temporal' if name in cuts else 'categorical') -%}
             {%- set column = warehouse_fs.column(name, types[name], [name], cuts) -%}
         {%- endif -%}
-        {%- if not long and column.kind == 'categorical' and warehouse_fs.are_flags(levels.get(name)) -%}
+        {%- if not long and column.kind == 'categorical' and warehouse_fs.flags_among(levels.get(name)) -%}
             {%- set column = dict(column, type='text', value=warehouse_fs.saved_level(warehouse_fs.quote(name), column.type, levels[name])) -%}
         {%- endif -%}
         {%- do columns.append(dict(column, index=loop.index, alias='x' ~ loop.index)) -%}

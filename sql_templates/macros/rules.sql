@@ -61,7 +61,7 @@
     {%- set rows = [] -%}
     {%- for name in (job.levels if job.long else job.columns | map(attribute='name')) -%}
         {%- do rows.append([warehouse_fs.text(name) if job.long else loop.index,
-            warehouse_fs.text_array(job.levels.get(name, []) | unique(case_sensitive=true) | list)]) -%}
+            warehouse_fs.text_array(job.levels.get(name, []))]) -%}
     {%- endfor -%}
     SELECT feature, {{ warehouse_fs.spell('unnest(levels) AS level', 'level') }}
     FROM ({{ warehouse_fs.literal_rows(['feature', 'levels'], rows) }}) AS saved{{ warehouse_fs.spell('', ' LATERAL VIEW explode(levels) listed AS level') }}

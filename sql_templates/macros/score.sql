@@ -31,7 +31,7 @@ WHERE {{ warehouse_fs.require('classes <= ' ~ warehouse_fs.most_classes(), 'The 
 {%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] %}
 {%- for segment in job.segments %}{% do order.append(warehouse_fs.quote(segment.name) ~ ' NULLS LAST') %}{% endfor %}
 {{ warehouse_fs.order_by(order + [
-    "CASE verdict WHEN 'unsupported' THEN 3 WHEN 'constant' THEN 2 WHEN 'identifier' THEN 1 ELSE 0 END",
+    "CASE verdict WHEN 'unsupported' THEN 3 WHEN 'constant' THEN 2 WHEN 'identifier' THEN 1 ELSE 0 END ASC",
     'round(held_out_gain, 12) DESC', 'round(gain, 12) DESC', 'feature']) }}
 {%- endmacro %}
 

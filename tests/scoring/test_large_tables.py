@@ -35,12 +35,13 @@ def test_ids_of_every_whole_type_are_counted_exactly(way):
         CREATE TABLE t AS SELECT i - {ROWS // 2} AS around_zero,
             (18446744073709000000 + i)::ubigint AS unsigned,
             (100000000000000000000 + i)::decimal(38, 0) AS decimal, -i::double AS double,
+            i::bignum AS bignum, (1::bigint << 60) + i AS vast,
             i + (i = 31)::int / 2 AS one_fraction, i // 2 * 2 AS twice_each, hash(i) % 2 AS y
         FROM range({ROWS}) AS rows (i)""")
     statement = wfs.sql(connection, "t", target="y")
     scores = wfs.score(connection, target="y") if way == "function" else connection.sql(statement).df()
     ids = scores[scores["verdict"] == "identifier"]
-    assert set(ids["feature"]) == {"around_zero", "unsigned", "decimal", "double"}
+    assert set(ids["feature"]) == {"around_zero", "unsigned", "decimal", "double", "bignum", "vast"}
     assert set(ids["reason"].str.split().str[0]) == {str(ROWS)}
 
 

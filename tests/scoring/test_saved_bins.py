@@ -125,3 +125,14 @@ def test_apply_keeps_a_frames_index(saved):
         3: "secret3",
         9: "secret9",
     }
+
+
+def test_apply_writes_vast_ids_as_they_are(cli, saved, tmp_path):
+    frame, path, _ = saved
+    frame.to_parquet(tmp_path / "t.parquet")
+    query = "SELECT *, 1234567890123456789::hugeint + row_number() OVER () AS id FROM source"
+    for name, read in {"out.parquet": pd.read_parquet, "out.csv": pd.read_csv}.items():
+        cli("apply", path, tmp_path / "t.parquet", "--query", query, "--keep", "id", "-o", tmp_path / name)
+        assert [int(id) - 1234567890123456790 for id in read(tmp_path / name)["id"]] == list(
+            range(len(frame))
+        )

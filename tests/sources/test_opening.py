@@ -163,3 +163,22 @@ def test_a_row_of_totals_is_left_out_if_it_adds_up(tmp_path, last, rows, kind):
     scores = wfs.score(path, target="y", features="n")
     assert list(scores.loc[0, ["rows", "kind"]]) == [rows, kind]
     assert any("adds up" in note for note in scores.attrs["notes"]) == (rows == 3)
+
+
+def test_nor_does_its_condition(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "at,plan,y\n2020-01-01T10:00:00Z, a,0\n2020-01-02T10:00:00+02:00,a,1\n"
+    )
+    assert duckdb.sql(wfs.sql(path, target="y", features="at")).df()["kind"][0] == "temporal"
+    with pytest.raises(wfs.InputError, match="would read 'plan'"):
+        wfs.sql(path, target="y", features="at", where="Plan = 'a'")
+
+
+def test_a_descending_default_order_changes_no_score(expected):
+    connection = duckdb.connect()
+    connection.register("people", FRAME)
+    statement = wfs.sql(connection, "people", target="y")
+    connection.execute("SET default_order = 'desc'")
+    oracle.assert_same(connection.sql(statement).df(), expected)
+    with pytest.raises(wfs.InputError, match="RESET default_order"):
+        wfs.score(connection, "people", target="y")

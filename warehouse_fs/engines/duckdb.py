@@ -88,6 +88,11 @@ class DuckDB(Engine):
     def frame(self, select: str) -> pd.DataFrame:
         return to_frame(self.fetch(select))
 
+    @contextmanager
+    def streaming(self, select: str) -> Iterator[pa.RecordBatchReader]:
+        with plain_errors(), self.connection.sql(select).to_arrow_reader(100_000) as reader:
+            yield reader
+
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}

@@ -69,16 +69,26 @@ def write(frame: pd.DataFrame, path: Path) -> None:
 
 
 def write_select(engine: Engine, select: str, path: Path) -> None:
-    """As `write`. DuckDB writes CSV and Parquet itself, so the rows need not fit in memory."""
-    format_name = path.suffix.lower().removeprefix(".")
-    if format_name not in ("csv", "parquet") or not isinstance(engine, DuckDB):
+    """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
+    suffix = path.suffix.lower()
+    if not isinstance(engine, DuckDB) or suffix not in (".csv", ".parquet"):
         write(engine.frame(select), path)
-        return
-    if format_name == "csv":
+    elif suffix == ".csv":
         columns = [_as_text_in_sql(engine, name, type) for name, type in engine.types(f"({select})").items()]
-        select = f"SELECT {', '.join(columns)} FROM ({select})"
-    with replacing(path) as draft:
-        engine.execute(f"COPY ({select}) TO {engine.macros.text(str(draft))} (FORMAT {format_name})")
+        with replacing(path) as draft:
+            name = engine.macros.text(str(draft))
+            engine.execute(f"COPY (SELECT {', '.join(columns)} FROM ({select})) TO {name} (FORMAT csv)")
+    else:
+        # DuckDB's own writer would turn a HUGEINT into a double.
+        from pyarrow.parquet import ParquetWriter
+
+        with (
+            replacing(path) as draft,
+            engine.streaming(select) as rows,
+            ParquetWriter(draft, rows.schema) as file,
+        ):
+            for batch in rows:
+                file.write_batch(batch)
 
 
 def _as_text_in_sql(engine: Engine, name: str, type: str) -> str:

@@ -114,4 +114,4 @@ def _column(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe:
     woe = {label: float(value) for label, value in woe.items()}
     if not all(map(math.isfinite, [*woe.values(), missing_woe or 0])):
         raise ValueError(f"The WoE of {name!r} is damaged")
-    return ColumnBins(name, type, cuts, levels, woe, missing_woe)
+    return ColumnBins(name, type, cuts, levels and list(dict.fromkeys(levels)), woe, missing_woe)

@@ -55,7 +55,7 @@ def sql(
         arguments |= FrozenBins.load(path).job_arguments(arguments, types, options)
     if where := options.get("where"):
         arguments["where"] = user_sql.condition(where, dialect)
-    described.check(used_columns(arguments))
+    described.check(used_columns(arguments), options.get("where"))
     job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
     return for_pasting(getattr(rendering, RESULTS[result])(job))
 

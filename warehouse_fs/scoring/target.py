@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, some
@@ -33,8 +35,7 @@ def check_target(table: Table, job: Job) -> dict[str, Any]:
         summary += (
             f" has over {macros.most_numeric_classes()} values, so it was cut into {len(cuts) + 1} bins"
         )
-        edges = some((float(f"{cut:.6g}") for cut in cuts), most=19)
-        summary += f", at {edges}." if job["target"]["kind"] == "numeric" else "."
+        summary += f", at {some((_edge(cut, job['target']) for cut in cuts), most=19)}."
     else:
         labels = [row["class"] for row in classes]
         _refuse_unusable(job["target"], total, labels, macros.most_classes())
@@ -92,6 +93,12 @@ def _cuts(engine: Engine, job: Job, total: Row) -> list[float]:
     if job["target"]["kind"] == "numeric" and (values := bins["key_values"][0]):
         raise _identifier(job["target"], values, total["row_count"])
     return sorted(cut for cut in bins["upper_cut"] if cut is not None)
+
+
+def _edge(cut: float, target: Row) -> float | str:
+    if target["kind"] == "temporal" and abs(cut) < 1e13:
+        return str(np.datetime64(int(cut), "s")).removesuffix("T00:00:00")
+    return float(f"{cut:.6g}")
 
 
 def _refuse_unusable(target: Row, total: Row, labels: list[str], most: int) -> None:

@@ -1,7 +1,8 @@
 """The table that rendered SQL will read, from a schema file, a sample of it, or its name alone."""
 
 import os
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,13 +27,19 @@ class Described:
     misread: Collection[str] = ()
     """The columns of a text file that DuckDB by itself would not read as we do."""
 
-    def check(self, used: Iterable[str | None]) -> None:
-        if misread := [name for name in used if name in self.misread]:
+    def check(self, used: Collection[str], where: str | None) -> None:
+        """Refuse if the statement would use one of those, or if its condition seems to name one."""
+        words = f" {' '.join(_words(where or ''))} "
+        if misread := [n for n in self.misread if n in used or where and f" {' '.join(_words(n))} " in words]:
             raise InputError(
                 f"DuckDB by itself would read {some(misread)} from this file without tidying, so the "
-                "statement would give other results. Run the command on the file without SQL, or name a "
-                "table that holds its rows, after the file."
+                "statement would give other results. Leave such columns out, run the command on the file "
+                "without SQL, or name a table that holds its rows, after the file."
             )
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 def describe_table(

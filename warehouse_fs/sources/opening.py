@@ -75,7 +75,12 @@ def _engine_for(source: Source, reading: Reading) -> Engine:
         from warehouse_fs.engines.spark import Spark
 
         return Spark(source if hasattr(type(source), "builder") else source.sparkSession)
-    return DuckDB(source)
+    engine = DuckDB(source)
+    if engine.fetch_small("SELECT current_setting('default_order') ILIKE 'desc%'")[0][0].as_py():
+        raise InputError(
+            "Your connection sorts in descending order by default. Run RESET default_order on it."
+        )
+    return engine
 
 
 def _find(engine: Engine, source: Source, name: str | None, reading: Reading, target: str | None) -> Table:

@@ -113,5 +113,5 @@ def plain_csv(files: list[Path]) -> str:
     paths = macros("duckdb").text_array([escape(str(file)) for file in files])
     return (
         f"read_csv({paths}, sample_size = -1, auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', "
-        "'TIMESTAMP', 'VARCHAR'])"
+        "'TIMESTAMP', 'TIMESTAMPTZ', 'VARCHAR'])"
     )

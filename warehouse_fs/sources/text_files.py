@@ -33,7 +33,7 @@ def load_text(
     table = _keep(engine, found, columns, reading)
     if not engine.fetch(f"SELECT 1 FROM {table} LIMIT 1").num_rows:
         raise InputError(f"{label} has a header but no rows. Export it again, or check the path.")
-    if totals := totals_label(engine, table, list(columns.values())):
+    if totals := totals_label(engine, table, list(columns.values()), len(found)):
         engine.drop(table)
         found = [file.without(totals) for file in found]
         columns = text_columns(found)

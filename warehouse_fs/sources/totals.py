@@ -5,11 +5,11 @@ import re
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.sources.kinds import TextColumn
 
-_LABEL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+_LABEL = re.compile(r"(grand )?totals?\b.*|sum:?", re.IGNORECASE)
 
 
-def totals_label(engine: DuckDB, table: str, columns: list[TextColumn]) -> str | None:
-    """The first value of the last row, if it alone says "total" and some sum bears that out."""
+def totals_label(engine: DuckDB, table: str, columns: list[TextColumn], files: int) -> str | None:
+    """The first value of the last row, if it says "total", once a file, and most of its numbers are sums."""
     first = engine.macros.quote(columns[0].name)
     numbers = [engine.macros.quote(c.name) for c in columns if c.spellings[0].type in ("BIGINT", "DOUBLE")]
     if not numbers or columns[0].spellings[0].type != "VARCHAR":
@@ -18,9 +18,9 @@ def totals_label(engine: DuckDB, table: str, columns: list[TextColumn]) -> str |
     if not label or not _LABEL.fullmatch(label):
         return None
     is_total = f"{first} = {engine.macros.text(label)}"
-    sums = " OR ".join(
-        f"abs(2 * sum({name}) FILTER ({is_total}) - sum({name})) < 1e-3 * abs(sum({name}))"
+    are_sums = ", ".join(
+        f"abs(2 * sum({name}) FILTER ({is_total}) - sum({name})) < 1e-3 * abs(sum({name})) + 1e-9"
         for name in numbers
     )
-    is_borne_out = engine.fetch_small(f"SELECT count_if({is_total}) = 1 AND ({sums}) FROM {table}")[0][0]
-    return label if is_borne_out.as_py() else None
+    select = f"SELECT count_if({is_total}) <= {files} AND list_avg([{are_sums}]::int[]) > 0.5 FROM {table}"
+    return label if engine.fetch_small(select)[0][0].as_py() else None
