@@ -60,10 +60,10 @@
 {% endmacro %}
 
 {# A value as a double, with NaN as NULL and -0.0 as 0.0. #}
-{% macro as_number(value, type) %}
+{% macro as_number(value, type, trusts_statistics=false) %}
     {%- set double = warehouse_fs.as_double(value, type) -%}
     {%- if type == 'float' -%}
-        {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_nan(double) ~ ' THEN ' ~ double ~ ' + 0 END') }}
+        {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_nan(double, trusts_statistics) ~ ' THEN ' ~ double ~ ' + 0 END') }}
     {%- endif -%}
     {{ return('(' ~ double ~ ' + 0)' if type == 'text' else double) }}
 {% endmacro %}

@@ -114,8 +114,8 @@
 
 {# Hive has no isnan. DuckDB would answer from a Parquet file's statistics, which leave NaN out, if TRY did not hide them:
    https://github.com/duckdb/duckdb/issues/25521 #}
-{% macro is_nan(double) %}
-    {{ return(warehouse_fs.spell('isnan(TRY({0}))', '({0} = {1})').format(double, warehouse_fs.number('nan'))) }}
+{% macro is_nan(double, trusts_statistics=false) %}
+    {{ return(warehouse_fs.spell('isnan({0})' if trusts_statistics else 'isnan(TRY({0}))', '({0} = {1})').format(double, warehouse_fs.number('nan'))) }}
 {% endmacro %}
 
 {# Spark's round goes through a decimal, which is much slower. #}

@@ -62,7 +62,7 @@
 {% macro source_rows(job, every_row=false) -%}
     {%- set count = 'CAST(' ~ warehouse_fs.quote(job.count) ~ ' AS double)' if job.count else '1' -%}
     {%- set weight = 'CAST(' ~ warehouse_fs.quote(job.weight) ~ ' AS double)' if job.weight else '1' -%}
-    {%- set class = warehouse_fs.class_value(job.target) -%}
+    {%- set class = warehouse_fs.class_value(job.target, 'rows' in job.known) -%}
     {%- set conditions = ['true AND (' ~ job.where ~ '\n    )'] if job.where else [] -%}
     {%- if job.long -%}
         {%- set feature = "coalesce(CAST(" ~ warehouse_fs.quote(job.long[0]) ~ " AS string), '')" -%}
@@ -99,13 +99,14 @@
     {%- endif %}
 {%- endmacro %}
 
-{% macro class_value(target) %}
+{# It is computed for every column, so it must be cheap. Python counts only tables whose statistics it can trust. #}
+{% macro class_value(target, trusts_statistics) %}
     {%- if not target %}{{ return("'all'") }}{% endif -%}
     {%- set value = warehouse_fs.quote(target.name) -%}
     {%- if target.cuts is not none -%}
         {{ return(warehouse_fs.frozen_bin(value, target.type, target.cuts)) }}
     {%- elif target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer') -%}
-        {{ return(warehouse_fs.as_number(value, target.type)) }}
+        {{ return(warehouse_fs.as_number(value, target.type, trusts_statistics)) }}
     {%- endif -%}
     {{ return(value) }}
 {% endmacro %}

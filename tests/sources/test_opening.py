@@ -133,6 +133,7 @@ def test_nan_is_missing_though_parquet_statistics_leave_it_out(tmp_path, rows):
         assert list(connection.sql(statement).df()["missing"]) == [rows // 10]
         assert list(wfs.score(path, target="y", **options)["missing"]) == [rows // 10]
     assert list(wfs.score(path, target="x")["rows"]) == [rows - rows // 10]
+    assert list(wfs.score(connection, "t", target="x")["rows"]) == [rows - rows // 10]
     for applied in [wfs.apply(saved, path), wfs.apply(saved, connection, "t")]:
         assert list(applied["x"].isna()) == list(np.isnan(x))
 
