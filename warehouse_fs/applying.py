@@ -10,10 +10,12 @@ from typing import Any, TypeAlias, Unpack
 import pandas as pd
 
 from warehouse_fs import saved
-from warehouse_fs.columns import DATE_TYPES, Names, find_column, find_columns, split_names
+from warehouse_fs.binning import SavedBins
+from warehouse_fs.columns import Names, can_stand_for, find_column, find_columns, split_names
 from warehouse_fs.errors import InputError
+from warehouse_fs.job import ColumnBins
 from warehouse_fs.render import Macros, for_pasting, macros
-from warehouse_fs.scoring import FrozenBins, note_unseen_levels
+from warehouse_fs.scoring import note_unseen_levels
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_table, user_sql
 from warehouse_fs.sources.described import describe_table
 
@@ -75,8 +77,8 @@ def applying(
         select = loaded.select(
             opened.engine.macros, opened.sql, names, opened.types, _kept(options, opened.types)
         )
-        if opened.engine.dialect == "duckdb":  # On Spark, nothing runs until the caller asks.
-            note_unseen_levels(opened, {names[name]: levels for name, levels in loaded.levels.items()})
+        if not opened.engine.is_lazy:
+            note_unseen_levels(opened, {names[name]: bins for name, bins in loaded.bins.items()})
         yield opened, select
 
 
@@ -85,20 +87,20 @@ class _Loaded:
     inputs: list[str]
     select: Callable[[Macros, str, dict[str, str], Types, list[str]], str]
     """Takes a dialect's macros, a relation, its names for the inputs, its types, and the columns to keep."""
-    levels: dict[str, list[str]] = field(default_factory=dict)
+    bins: dict[str, ColumnBins] = field(default_factory=dict)
 
 
 def _load(file: Path, options: Applying) -> _Loaded:
     kind, document = saved.load(file)
     woe = options.get("woe", False)
     if kind == "bins":
-        frozen = FrozenBins.from_document(document, file)
+        frozen = SavedBins.from_document(document, file)
         if woe and frozen.event is None:
             raise InputError(
                 f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
             )
-        levels = {column.name: column.levels for column in frozen.columns if column.levels is not None}
-        return _Loaded([column.name for column in frozen.columns], partial(_bins_select, frozen, woe), levels)
+        bins = {column.name: column.bins for column in frozen.columns}
+        return _Loaded(list(bins), partial(_bins_select, frozen, woe), bins)
     if woe:
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
     from warehouse_fs.multitarget import feature_inputs, features_select
@@ -110,7 +112,7 @@ def _load(file: Path, options: Applying) -> _Loaded:
 
 
 def _bins_select(
-    frozen: FrozenBins,
+    frozen: SavedBins,
     woe: bool,
     rendering: Macros,
     relation: str,
@@ -122,13 +124,12 @@ def _bins_select(
     for column in frozen.columns:
         name = names[column.name]
         family = rendering.type_family(types[name]) if types else column.type
-        has_changed = column.cuts is not None and (family in DATE_TYPES) != (column.type in DATE_TYPES)
-        if has_changed or family == "other":
+        if family == "other" or column.bins.cuts is not None and not can_stand_for(family, column.type):
             raise InputError(
                 f"{name!r} was binned as {column.type}, and is now {family}. Cast it with --query."
             )
         columns.append(vars(column) | {"name": name, "type": family})
-    return rendering.frozen_select(
+    return rendering.applied_bins_query(
         relation, columns, [name for name in keep if name not in names.values()], woe
     )
 

@@ -83,3 +83,15 @@ def kind_overrides(columns: Collection[str], choosing: Choosing) -> dict[str, li
     if both := [name for name in categorical if name in numeric]:
         raise InputError(f"{both[0]!r} cannot be both categorical and numeric. Name it in one option only.")
     return {"categorical": categorical, "numeric": numeric}
+
+
+def check_not_nested(name: str, family: str, sql_type: str) -> None:
+    if family == "other":
+        raise InputError(
+            f"{name!r} holds nested or binary values ({sql_type}). Pick a field of it with --query."
+        )
+
+
+def can_stand_for(family: str, earlier: str) -> bool:
+    """Whether values of one family of types can be read as those of an earlier table's were."""
+    return family != "other" and (family in DATE_TYPES) == (earlier in DATE_TYPES)

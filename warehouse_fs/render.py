@@ -7,11 +7,12 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 
 from warehouse_fs.errors import InputError, not_found
 
-DIALECTS = ("duckdb", "spark", "hive")
+DIALECTS = {"duckdb": (), "spark": (), "hive": ("spark",)}
+"""Each dialect, with those that it extends."""
 
 _IN_WHEEL = Path(__file__).with_name("macros")
 MACRO_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "sql_templates" / "macros"
@@ -32,28 +33,35 @@ def _refuse(message: str) -> NoReturn:
 @cache
 def _macro_files() -> dict[str, str]:
     return {
-        name: path.name
-        for path in MACRO_FOLDER.glob("*.sql")
-        for name in re.findall(r"{%-? *macro +(\w+)", path.read_text(encoding="utf-8"))
+        name: path.relative_to(MACRO_FOLDER).as_posix()
+        for path in MACRO_FOLDER.rglob("*.sql")
+        for name in re.findall(r"{% macro (\w+)", path.read_text(encoding="utf-8"))
     }
 
 
 class Macros:
     """The macros for one dialect, as attributes: `macros("hive").quote("order")`."""
 
-    def __init__(self, dialect: str) -> None:
+    def __init__(self, dialect: str, *parents: str) -> None:
+        self._search_order = (dialect, *parents, "default")
         self._environment = Environment(
             loader=FileSystemLoader(MACRO_FOLDER),
             extensions=["jinja2.ext.do"],
+            undefined=StrictUndefined,
             bytecode_cache=FileSystemBytecodeCache(),
         )
         self._environment.globals |= {
             "warehouse_fs": self,
-            "adapter": SimpleNamespace(type=lambda: dialect),
+            "adapter": SimpleNamespace(type=lambda: dialect, dispatch=cache(self._dispatch)),
             "exceptions": SimpleNamespace(raise_compiler_error=_refuse),
+            "execute": False,
             "modules": SimpleNamespace(re=re),
             "return": _return,
         }
+
+    def _dispatch(self, name: str, package: str) -> Callable[..., Any]:
+        versions = (f"{dialect}__{name}" for dialect in self._search_order)
+        return getattr(self, next(version for version in versions if version in _macro_files()))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name not in _macro_files():
@@ -74,7 +82,7 @@ class Macros:
 def macros(dialect: str) -> Macros:
     if dialect not in DIALECTS:
         raise not_found("dialect", dialect, DIALECTS)
-    return Macros(dialect)
+    return Macros(dialect, *DIALECTS[dialect])
 
 
 def for_pasting(statement: str) -> str:

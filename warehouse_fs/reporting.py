@@ -10,7 +10,7 @@ from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
-from warehouse_fs.scoring import Scoring, plan_with_bins
+from warehouse_fs.scoring import Counts, Scoring, count, plan
 from warehouse_fs.scoring.arguments import ANY_PERIOD
 from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, scores_of
 from warehouse_fs.sources import Source, open_table
@@ -39,24 +39,26 @@ def report(
         raise InputError("Name the column to predict with --target. Only drift can be reported without one.")
 
     page: dict[str, Any] = {}
-    jobs, identifiers = {}, []
+    counted: dict[str, Counts] = {}
+    identifiers = []
     with open_table(source, table, options, target=target) as opened:
         if drift is not None:
             if target is not None:
                 opened = opened.settled(opened.types)  # Both counts must see the same rows.
-            jobs["drift"] = plan_with_bins(opened, target, options, drift, period)
-            result = drift_of(opened, jobs["drift"])
+            counted["drift"] = count(
+                opened.engine, plan(opened, target, options, drift, period or ANY_PERIOD)
+            )
+            result = drift_of(opened, counted["drift"])
             page["drift"] = sections.drift(result)
         if target is not None:
-            job = jobs["score"] = plan_with_bins(opened, target, options, by)
-            counts = count_and_save(opened, job, options)
-            result = scores_of(opened, job, counts)
+            counts = counted["score"] = count_and_save(opened, plan(opened, target, options, by), options)
+            result = scores_of(opened, counts)
             progress.report("Writing the report")
             page |= sections.rankings(result)
             identifiers = [row["feature"] for row in page["ranking"] if row["verdict"] == "identifier"]
-            page |= bins.section(opened.engine, job, counts, identifiers)
+            page |= bins.section(counts, identifiers)
 
-    page |= provenance.section(source, opened, jobs, options, identifiers)
+    page |= provenance.section(source, opened, counted, options, identifiers)
     page["notes"] = result.attrs["notes"] = list(dict.fromkeys(opened.notes))
     pages.write(path, "report.html", **page, **sections.verdicts(page))
     return result

@@ -159,9 +159,7 @@ def test_buckets_never_reorder_neighbouring_doubles(grid):
     values = pd.DataFrame(
         {"x1": np.unique(np.concatenate([edges + step * np.spacing(edges) for step in range(-3, 4)]))}
     )
-    bucket = macros("duckdb").known_bucket(
-        {"known": {"grids": {1: grid}}}, {"alias": "x1", "type": "float", "index": 1}
-    )
+    bucket = macros("duckdb").on_grid("x1", *macros("duckdb").grid_literals(grid))
     assert duckdb.from_df(values).project(bucket).df().iloc[:, 0].is_monotonic_increasing
 
 

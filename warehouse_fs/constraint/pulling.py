@@ -53,10 +53,11 @@ def _rows(
 ) -> pa.Table:
     """The sample, and every row that a listed pair names."""
     macros = engine.macros
-    sample = macros.sample_by_label(inputs, _shares(sizes))
+    ids = None
     if listed is not None:
-        ids = pa.array([*listed["first"], *listed["second"]], pa.string())
-        sample = macros.with_listed_rows(sample, inputs, engine.register(pa.table({"id": ids})))
+        named = pa.array([*listed["first"], *listed["second"]], pa.string()).unique()
+        ids = engine.register(pa.table({"listed_id": named}))
+    sample = macros.sample_by_label(inputs, _shares(sizes), ids)
     return engine.fetch(macros.scaled_rows_query(sample, encoding.columns))
 
 

@@ -7,7 +7,7 @@ from typing import Unpack
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import Choosing, choose_features, find_column, kind_overrides
+from warehouse_fs.columns import Choosing, check_not_nested, choose_features, find_column, kind_overrides
 from warehouse_fs.constraint.candidates import candidates
 from warehouse_fs.constraint.classes import Sizes, check_labels_suffice, class_sizes, labelled
 from warehouse_fs.constraint.encoding import check_width, encode
@@ -88,10 +88,7 @@ def _gather(
     roles = [None if name is None else find_column(name, table.types) for name in (target, id)]
     target_column, id_column = (macros.column(name, table.types[name]) if name else None for name in roles)
     for column in filter(None, [target_column, id_column]):
-        if column["kind"] == "other":
-            raise InputError(
-                f"{column['name']!r} holds nested or binary values. Pick a field of it with --query."
-            )
+        check_not_nested(column["name"], column["type"], column["sql_type"])
     features = choose_features(table.types, choosing, roles)
     check_width(len(features))
     overrides = kind_overrides(table.types, choosing)

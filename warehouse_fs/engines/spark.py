@@ -1,37 +1,62 @@
 """Spark, on the caller's session: classic or Spark Connect."""
 
+import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
-from uuid import uuid4
 
 import pyarrow as pa
+from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
-from warehouse_fs.engines import Engine
+from warehouse_fs.engines.base import temporary_name
+from warehouse_fs.engines.remote import RemoteEngine
 from warehouse_fs.errors import InputError, not_found
+
+_JAVA_CLASS = re.compile(r"\(?\b(?:[a-z]\w*\.)+\w*(?:Exception|Error)\b[:)]? ?")
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """Turn Spark's errors into one message, without its query plan."""
+    """Turn Spark's errors into one message, without its query plan or its stack."""
     try:
         yield
-    except PySparkException as error:
-        raise InputError(f"Spark: {str(error).strip().splitlines()[0]}") from error
+    except (PySparkException, Py4JError) as error:
+        raise InputError(f"Spark: {_cause(str(error))}") from error
 
 
-class Spark(Engine):
+def _cause(text: str) -> str:
+    """A failed job wraps the error of its last task, and Py4J wraps that."""
+    lines = [line.strip(": ") for line in text.splitlines() if line.strip()] or ["it stopped"]
+    if lines[0].startswith("An exception was thrown from the Python worker"):
+        raised = [line for line in lines if re.match(r"[\w.]+(Error|Exception)\b", line)]
+        return f"a Python function in the table's plan failed: {(raised or lines)[-1]}"
+    told = next((line for line in lines if not line.startswith("An error occurred while calling")), lines[0])
+    if "awaitResult" in told:
+        told = next((line for line in lines if line.startswith("Caused by:")), told)
+    return _JAVA_CLASS.split(told)[-1].strip() or told
+
+
+class Spark(RemoteEngine):
     dialect = "spark"
+    title = "Spark"
+    is_lazy = True
 
     def __init__(self, session: Any) -> None:
+        super().__init__()
         self.session = session
-        self.cleanup = ExitStack()
         self._views: dict[str, Any] = {}
 
     def fetch(self, select: str) -> pa.Table:
         with plain_errors():
-            return self.session.sql(select).toArrow()
+            frame = self.session.sql(select)
+            if hasattr(type(frame), "toArrow"):
+                return frame.toArrow()
+            if hasattr(type(frame), "_to_table"):  # Spark 3.5 has only these private ways.
+                return frame._to_table()[0]
+            batches = frame._collect_as_arrow()
+            return pa.Table.from_batches(batches, None if batches else to_arrow_schema(frame.schema))
 
     def frame(self, select: str) -> Any:
         # Our views will be gone when the caller runs it, so hand Spark the frames behind them.
@@ -59,7 +84,7 @@ class Spark(Engine):
         return name, self.name_frame(frame)
 
     def name_frame(self, frame: Any) -> str:
-        name = f"wfs_temporary_{uuid4().hex}"
+        name = temporary_name()
         with plain_errors():
             frame.createTempView(name)
         self._views[name] = frame
@@ -73,11 +98,18 @@ class Spark(Engine):
         self.session.catalog.dropTempView(name)
 
     def keep(self, select: str) -> str:
+        """A cache, unlike a local checkpoint, survives the loss of an executor."""
         with plain_errors():
-            return self.name_frame(self.session.sql(select).localCheckpoint())
+            name = self.name_frame(self.session.sql(select).persist())
+        self.cleanup.callback(self.drop, name)
+        return name
+
+    def drop(self, name: str) -> None:
+        self._views[name].unpersist()
 
     def register(self, table: pa.Table) -> str:
+        if self.session.version < "4":
+            return self.name_frame(
+                self.session.createDataFrame(table.to_pylist(), from_arrow_schema(table.schema))
+            )
         return self.name_frame(self.session.createDataFrame(table))
-
-    def close(self) -> None:
-        self.cleanup.close()

@@ -11,7 +11,7 @@ from warehouse_fs.errors import check_whole, some
 from warehouse_fs.greedy.candidates import asked_for, is_left_out, left_out_notes
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
-from warehouse_fs.scoring import Scoring, count, plan_with_bins, scores_of
+from warehouse_fs.scoring import Scoring, count, plan, scores_of
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 
@@ -62,13 +62,13 @@ def _select(
     with open_table(source, table, options, target=target) as opened:
         asked = asked_for(options.get("features"), opened.types)
         allowed = find_columns(options.get("allow"), opened.types)
-        job = plan_with_bins(opened, target, cast(Scoring, options))
+        job = plan(opened, target, cast(Scoring, options))
         counts = count(opened.engine, job)
-        scores = scores_of(opened, job, counts).set_index("feature")
+        scores = scores_of(opened, counts).set_index("feature")
         is_out = is_left_out(scores, rule.is_joint, asked, allowed)
         candidates, picks = scores[~is_out], []
         if len(candidates):
-            pairs = Pairs.of(opened, job, counts, candidates, rule.is_joint)
+            pairs = Pairs.of(opened.engine, counts, candidates, rule.is_joint)
             picks = pick(rule, candidates["held_out_gain"], k, pairs.measure)
 
     result = pd.DataFrame(

@@ -9,7 +9,8 @@ from warehouse_fs import progress
 from warehouse_fs.columns import choose_features, find_column, find_columns
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.groups.options import Options
-from warehouse_fs.scoring import Job, Profile, plan, profile
+from warehouse_fs.job import Job
+from warehouse_fs.scoring import Profile, plan, profile
 from warehouse_fs.sources import Table
 
 MOST_GROUPS = 100_000
@@ -29,11 +30,6 @@ class Layout:
     columns: list[dict[str, Any]] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Why a column was not put to the models."""
-
-    @property
-    def shape(self) -> str:
-        """How the names of its own macros start."""
-        return "log" if self.log else "wide"
 
     def sql(self, macro: str, *arguments: Any) -> str:
         return getattr(self.table.engine.macros, macro)(self, *arguments)
@@ -72,8 +68,7 @@ def wide_layout(table: Table, target: str, id: str | None, options: Options) -> 
     job = _plan(table, target, features, options)
     profiles = {column.name: column for column in profile(table, options, roles)}
     read = {
-        column["name"]: column | {"has_levels": _has_levels(profiles[column["name"]])}
-        for column in job["columns"]
+        column.name: dict(column, has_levels=_has_levels(profiles[column.name])) for column in job.columns
     }
 
     pairs = {name: name + FREQUENCY_SUFFIX for name in features if _is_flag_of_pair(name, profiles)}
@@ -101,8 +96,8 @@ def check_group_count(count: float) -> None:
 def _plan(table: Table, target: str, features: list[str], options: Options) -> Job:
     event, weight = options.get("event"), options.get("weight")
     job = plan(table, target, {"features": features, "event": event, "weight": weight})
-    if job["event"] is None:
-        classes = job["known"]["classes"]
+    if job.event is None:
+        classes = job.surveyed.classes
         found = f"{len(classes)}: {some(classes, most=6)}" if classes else "many more"
         raise InputError(
             f"L1 + GBDT needs a target with two classes, and {target!r} has {found}. "
@@ -143,7 +138,7 @@ def _describe(log: Table, roles: dict[str, str]) -> dict[str, Any]:
 
 
 def _check_ids(layout: Layout) -> None:
-    id = layout.job["columns"][0]["name"]
+    id = layout.job.columns[0].name
     if missing := layout.ask("visit_users_query")["without_id"][0].as_py():
         raise InputError(
             f"{id!r} is missing for {missing:,} users in {layout.table.name}. Leave them out with --where."

@@ -17,9 +17,8 @@ MOST_CELLS = 3_000_000
 FEWEST_USERS = 5_000
 MOST_LEVELS = 32
 
-# DuckDB holds every pair of user and group in memory to count them, so it takes a long log in parts.
+# Counting visits holds every pair of user and group at once, so a long log may go in parts.
 ROWS_PER_PART = 8_000_000
-MOST_PARTS = 16
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,10 @@ def count_classes(layout: Layout, fewest: int) -> np.ndarray:
 
 def count_visits(layout: Layout, classes: np.ndarray) -> Totals:
     totals = Totals(classes, *np.zeros((2, len(layout.names)), np.int64))
-    is_parted = layout.table.engine.dialect == "duckdb"
-    parts = int(np.clip(ceil(layout.log_rows / ROWS_PER_PART), 1, MOST_PARTS if is_parted else 1))
+    parts = int(np.clip(ceil(layout.log_rows / ROWS_PER_PART), 1, layout.table.engine.most_parts))
     for part in range(parts):
         progress.report("Counting visits", part, parts)
-        reach = layout.ask(f"{layout.shape}_reach_query", part, parts)
+        reach = layout.ask("visit_reach_query", part, parts)
         totals.users[reach["feature"].to_numpy()] += reach["users"].to_numpy()
         totals.log_rows[reach["feature"].to_numpy()] += reach["log_rows"].to_numpy()
     if layout.log_rows and not totals.log_rows.any():
@@ -78,8 +76,8 @@ def pull_sample(layout: Layout, totals: Totals, sizes: np.ndarray, bins: int) ->
     engine, macros = layout.table.engine, layout.table.engine.macros
     share_of_others, share_of_clicked = sizes / totals.classes
     sample = engine.keep(layout.sql("visit_sample_query", share_of_clicked, share_of_others))
-    users = engine.fetch(macros.sampled_users_query(sample))
-    cells = engine.keep(layout.sql(f"{layout.shape}_cells_query", sample))
+    users = engine.fetch(macros.sampled_users_query(layout.job, sample))
+    cells = engine.keep(layout.sql("visit_cells_query", sample))
     binned = engine.fetch(macros.binned_visits_query(cells, bins, MOST_LEVELS))
 
     clicked = users["clicked"].to_numpy()
@@ -104,5 +102,5 @@ def _in_fixed_order(visits: Visits) -> Visits:
 def count_visitors(layout: Layout, kept: np.ndarray) -> tuple[int, int]:
     """How many users visit any group, and how many a kept one."""
     progress.report("Counting the savings")
-    (visitors,) = layout.ask(f"{layout.shape}_visitors_query", np.flatnonzero(kept).tolist()).to_pylist()
+    (visitors,) = layout.ask("visitors_query", np.flatnonzero(kept).tolist()).to_pylist()
     return visitors["of_any"], visitors["of_kept"]

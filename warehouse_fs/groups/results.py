@@ -83,5 +83,5 @@ def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS)
         *layout.table.notes,
         *summary_notes(summary, options, "log rows" if layout.log else "filled cells"),
     ]
-    frame.attrs |= {"summary": summary, "notes": notes, "event": layout.job["event"]}
+    frame.attrs |= {"summary": summary, "notes": notes, "event": layout.job.event}
     return frame

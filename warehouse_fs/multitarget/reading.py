@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import DATE_TYPES, Choosing, choose_features, kind_overrides, split_names
+from warehouse_fs.columns import Choosing, can_stand_for, choose_features, kind_overrides, split_names
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
 from warehouse_fs.render import macros
@@ -86,8 +86,7 @@ def as_typed_in(types: dict[str, str], columns: dict[str, Column]) -> dict[str, 
     retyped = {}
     for name, column in columns.items():
         family = macros("duckdb").type_family(types[name])
-        fits = family != "other" and (family in DATE_TYPES) == (column["type"] in DATE_TYPES)
-        if not fits and types[name] not in UNTYPED:
+        if not can_stand_for(family, column["type"]) and types[name] not in UNTYPED:
             raise InputError(
                 f"The features read {name!r} as {column['type']}, but here it is {types[name]}. "
                 "Cast it, or leave it out of training."
@@ -169,7 +168,8 @@ def _usable(profiles: list[Profile], named: set[str], table: Table) -> list[Prof
 
 
 def _fetch(table: Table, select: str, columns: dict[str, Column]) -> pd.DataFrame:
-    frame = table.engine.fetch(select).to_pandas().set_axis(list(columns), axis="columns")
+    pulled = table.engine.fetch(select).select(range(len(columns)))
+    frame = pulled.to_pandas().set_axis(list(columns), axis="columns")
     return frame.astype({name: "category" for name in columns if columns[name]["kind"] == "categorical"})
 
 

@@ -17,7 +17,7 @@ MOST_CLASSES = 6
 def score_view(scores: pd.DataFrame) -> RenderableType:
     if "rolled_up" not in scores:
         return _ranking(scores)
-    keys = list(scores.columns[: scores.columns.get_loc("rolled_up")])
+    keys = segment_columns(scores)
     parts: list[RenderableType] = []
     for _, rows in scores.groupby([*keys, "rolled_up"], sort=False, dropna=False):
         values = segment_values(rows)
@@ -26,11 +26,14 @@ def score_view(scores: pd.DataFrame) -> RenderableType:
     return Group(*parts[:-1])
 
 
+def segment_columns(scores: pd.DataFrame) -> list[str]:
+    return list(scores.columns[: scores.columns.get_loc("rolled_up")])
+
+
 def segment_values(scores: pd.DataFrame) -> dict[str, Any]:
     """What the rows of one segment or subtotal have in the `--by` columns that they do not sum over."""
     first = scores.iloc[0]
-    keys = scores.columns[: scores.columns.get_loc("rolled_up")]
-    return {key: first[key] for key in keys if f",{key}," not in f",{first['rolled_up']},"}
+    return {key: first[key] for key in segment_columns(scores) if f",{key}," not in f",{first['rolled_up']},"}
 
 
 def _spelt(value: Any) -> str:

@@ -1,13 +1,15 @@
-"""From the user's options to the arguments of the `job` macro."""
+"""From the user's options to a job."""
 
 import os
 from numbers import Integral
 from typing import Any
 
+from warehouse_fs.binning import SavedBins
 from warehouse_fs.columns import (
     DATE_TYPES,
     Choosing,
     Names,
+    check_not_nested,
     choose_features,
     find_column,
     find_columns,
@@ -15,6 +17,7 @@ from warehouse_fs.columns import (
     split_names,
 )
 from warehouse_fs.errors import InputError
+from warehouse_fs.job import Binning, Job
 from warehouse_fs.render import Macros
 from warehouse_fs.sources import Reading
 
@@ -53,14 +56,16 @@ class Scoring(Reading, Counting, total=False):
     save_bins: str | os.PathLike[str] | None
 
 
-def job_arguments(
+def new_job(
     macros: Macros,
+    relation: str,
     types: dict[str, str],
     target: str | None,
     options: Counting,
     by: Names,
     period: str | None,
-) -> dict[str, Any]:
+    saved: SavedBins | None,
+) -> Job:
     """Each name is resolved against the table's columns. With a `period`, the job is one for drift."""
     named = {"target": target, "weight": options.get("weight"), "count": options.get("count")}
     roles = {role: None if name is None else find_column(name, types) for role, name in named.items()}
@@ -74,24 +79,48 @@ def job_arguments(
             "that are not dates, cast it with --query, or drop --period to make each value a period."
         )
     bins: object = options.get("bins", 10)
-    arguments = roles | {
-        "by": segments,
-        "period": "month" if period == ANY_PERIOD else period,
-        "reference": period is not None,
-        "bins": int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
-        "event": options.get("event"),
-        "long": None,
-    }
+    chosen = _chosen(types, options, [*roles.values(), *segments])
+    fields = macros.job(
+        relation,
+        types,
+        by=segments,
+        period="month" if period == ANY_PERIOD else period,
+        bins=int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
+        event=options.get("event"),
+        **roles,
+        **(_under_saved_bins(chosen, saved, types, options) if saved else chosen),
+    )
+    return Job.of(fields)
+
+
+def _chosen(types: dict[str, str], options: Counting, taken: list[str | None]) -> dict[str, Any]:
+    """The arguments of the macro `job` that say which features to count, and as what."""
     if long := long_columns(options):
-        lists = {key: split_names(options.get(key)) for key in Choosing.__annotations__}  # type: ignore[arg-type]
-        return arguments | lists | {"long": [find_column(name, types) for name in long]}
-    features = choose_features(types, options, [*roles.values(), *segments])
-    return arguments | kind_overrides(types, options) | {"features": features}
+        patterns = {key: split_names(options.get(key)) for key in Choosing.__annotations__}  # type: ignore[arg-type]
+        return {**patterns, "long": [find_column(name, types) for name in long]}
+    return {**kind_overrides(types, options), "features": choose_features(types, options, taken)}
 
 
-def used_columns(arguments: dict[str, Any]) -> list[str]:
-    roles = [arguments[role] for role in ("target", "weight", "count") if arguments[role]]
-    return [*(arguments["long"] or arguments["features"]), *arguments["by"], *roles]
+def _under_saved_bins(
+    chosen: dict[str, Any], saved: SavedBins, types: dict[str, str], options: Counting
+) -> dict[str, Any]:
+    """Only the columns that were saved are counted. Unless the user chose some, the table must have all."""
+    columns = {column.name: column.bins for column in saved.columns}
+    if "long" not in chosen:
+        if options.get("features") or options.get("exclude"):
+            present = {name.casefold() for name in types}
+            columns = {name: bins for name, bins in columns.items() if name.casefold() in present}
+        columns = {find_column(name, types): bins for name, bins in columns.items()}
+        chosen = chosen | {"features": [name for name in chosen["features"] if name in columns]}
+        if not chosen["features"]:
+            raise InputError("None of the chosen columns has saved bins. Check --features and --use-bins.")
+    return chosen | {"binning": Binning(columns, is_supervised=saved.is_supervised)}
+
+
+def used_columns(job: Job) -> list[str]:
+    columns = [*job.columns, *job.segments, *([job.target] if job.target else [])]
+    others = [job.long.name_column if job.long else None, job.weight, job.count]
+    return [column.name for column in columns] + [name for name in others if name]
 
 
 def long_columns(options: Counting) -> list[str]:
@@ -109,10 +138,7 @@ def _check_roles(
             raise InputError(
                 f"{name!r} has two roles. The target, --weight, --count and --by must be different columns."
             )
-        if macros.type_family(types[name]) == "other":
-            raise InputError(
-                f"{name!r} holds nested or binary values ({types[name]}). Pick a field of it with --query."
-            )
+        check_not_nested(name, macros.type_family(types[name]), types[name])
     for role in ("weight", "count"):
         if (column := roles[role]) and macros.type_family(types[column]) not in ("integer", "float"):
             raise InputError(

@@ -1,7 +1,7 @@
 """`score`, `bins` and `drift`. docs/reference.md lists their options and result columns."""
 
 import json
-import os
+from dataclasses import replace
 from typing import Unpack
 
 import pandas as pd
@@ -10,11 +10,11 @@ from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import ANY_PERIOD, Scoring
-from warehouse_fs.scoring.counting import count
-from warehouse_fs.scoring.frozen import FrozenBins
-from warehouse_fs.scoring.job import Job, revised
-from warehouse_fs.scoring.planning import plan_with_bins
+from warehouse_fs.scoring.counting import Counts, count
+from warehouse_fs.scoring.planning import plan
+from warehouse_fs.scoring.saving import saved_bins
 from warehouse_fs.sources import Source, Table, check_options, open_table
 
 
@@ -27,9 +27,9 @@ def score(
     """
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
-        job = plan_with_bins(opened, target, options, by)
+        job = plan(opened, target, options, by)
         if options.get("save_bins"):
-            return scores_of(opened, job, count_and_save(opened, job, options))
+            return scores_of(opened, count_and_save(opened, job, options))
         return scores_alone(opened, job)
 
 
@@ -39,8 +39,8 @@ def bins(
     """One row per bin of each column, with its rows, events and weight of evidence."""
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
-        job = plan_with_bins(opened, target, options)
-        return bins_of(opened, job, count_and_save(opened, job, options))
+        job = plan(opened, target, options)
+        return bins_of(opened, count_and_save(opened, job, options))
 
 
 def drift(
@@ -62,7 +62,8 @@ def drift(
             "drift does not save bins. Use `bins --save-bins`, with --where for the first period."
         )
     with open_table(source, table, options, target=target) as opened:
-        return drift_of(opened, plan_with_bins(opened, target, options, by, period))
+        job = plan(opened, target, options, by, period or ANY_PERIOD)
+        return drift_of(opened, count(opened.engine, job))
 
 
 def check_scoring(source: Source, options: Scoring) -> None:
@@ -71,29 +72,38 @@ def check_scoring(source: Source, options: Scoring) -> None:
         check_destination(path, source)
 
 
-def count_and_save(table: Table, job: Job, options: Scoring) -> str:
+def count_and_save(table: Table, job: Job, options: Scoring) -> Counts:
     counts = count(table.engine, job)
     if path := options.get("save_bins"):
-        _save_bins(table, job, counts, path)
+        scores = overall(scores_of(table, counts))
+        identifiers = list(scores.loc[scores["verdict"] == "identifier", "feature"])
+        saved_bins(counts, without=identifiers).save(path)
+        table.notes.append(
+            f"Saved the bins to {path}" + (f", without {some(identifiers)}." if identifiers else ".")
+        )
     return counts
 
 
-def scores_of(table: Table, job: Job, counts: str | None) -> pd.DataFrame:
+def scores_of(table: Table, counts: Counts) -> pd.DataFrame:
     progress.report("Scoring")
-    return _as_frame(table, job, table.engine.macros.score_query(job, counts))
+    return _as_frame(table, counts, counts.engine.macros.score_query(counts.binned_job, counts.relation))
 
 
 def scores_alone(table: Table, job: Job) -> pd.DataFrame:
     """As `scores_of`, and quicker, for a job whose counts are of no other use."""
-    job = revised(table.engine.macros, job, anonymous=True)
-    return scores_of(table, job, count(table.engine, job) if table.engine.dialect == "duckdb" else None)
+    return scores_of(table, count(table.engine, replace(job, named_levels=0)))
 
 
-def bins_of(table: Table, job: Job, counts: str) -> pd.DataFrame:
+def overall(scores: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `score` that sum over all segments, which come first."""
+    return scores[scores["rolled_up"] == scores["rolled_up"].iloc[0]] if "rolled_up" in scores else scores
+
+
+def bins_of(table: Table, counts: Counts) -> pd.DataFrame:
     """With other than two classes, a column `rows_<class>` holds each class's count."""
-    frame = _as_frame(table, job, table.engine.macros.bins_query(job, counts))
+    frame = _as_frame(table, counts, counts.engine.macros.bins_query(counts.job, counts.relation))
     class_rows = frame.pop("class_rows")
-    if job["event"] is not None:
+    if counts.job.event is not None:
         return frame
     by_class = pd.DataFrame([json.loads(row, strict=False) for row in class_rows]).fillna(0).astype("int64")
     labels = sorted(by_class, key=lambda label: (len(label) if label.isdigit() else 0, label))
@@ -102,28 +112,15 @@ def bins_of(table: Table, job: Job, counts: str) -> pd.DataFrame:
     return widened
 
 
-def drift_of(table: Table, job: Job) -> pd.DataFrame:
-    return _as_frame(table, job, table.engine.macros.drift_query(job, count(table.engine, job)))
+def drift_of(table: Table, counts: Counts) -> pd.DataFrame:
+    return _as_frame(table, counts, counts.engine.macros.drift_query(counts.job, counts.relation))
 
 
-def _as_frame(table: Table, job: Job, select: str) -> pd.DataFrame:
-    result = table.engine.fetch_small(select)
+def _as_frame(table: Table, counts: Counts, select: str) -> pd.DataFrame:
+    result = counts.engine.fetch_small(select)
     frame = result.to_pandas()
-    for name in {segment["name"] for segment in job["segments"]} & set(frame):
+    for name in {segment.name for segment in counts.job.segments} & set(frame):
         # A subtotal's NULL must not turn 1 into 1.0.
         frame[name] = result[name].to_pandas(integer_object_nulls=True)
-    frame.attrs |= {"notes": table.notes, "event": job["event"]}
+    frame.attrs |= {"notes": table.notes, "event": counts.job.event}
     return frame
-
-
-def _save_bins(table: Table, job: Job, counts: str, path: str | os.PathLike[str]) -> None:
-    """An identifier's levels are of no use on other rows, and are not ours to copy into a file."""
-    scores = scores_of(table, job, counts)
-    if job["segments"]:
-        scores = scores[scores["rolled_up"] == scores["rolled_up"].iloc[0]]
-    identifiers = scores.loc[scores["verdict"] == "identifier", "feature"]
-    listed = bins_of(table, job, counts)
-    FrozenBins.of(listed[~listed["feature"].isin(identifiers)], job).save(path)
-    table.notes.append(
-        f"Saved the bins to {path}" + (f", without {some(identifiers)}." if len(identifiers) else ".")
-    )

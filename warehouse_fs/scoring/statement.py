@@ -1,21 +1,23 @@
 """`sql`: one statement that needs nothing but the engine."""
 
 import os
+from dataclasses import replace
+from operator import attrgetter
 from typing import Unpack
 
+from warehouse_fs.binning import SavedBins
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import for_pasting, macros
-from warehouse_fs.scoring.arguments import ANY_PERIOD, Counting, job_arguments, long_columns, used_columns
-from warehouse_fs.scoring.frozen import FrozenBins
+from warehouse_fs.scoring.arguments import ANY_PERIOD, Counting, long_columns, new_job, used_columns
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
 from warehouse_fs.sources.described import describe_table
 
 RESULTS = {
-    "score": "score_query",
-    "bins": "bins_query",
-    "drift": "drift_query",
-    "counts": "stored_counts_query",
+    "score": attrgetter("score_query"),
+    "bins": attrgetter("bins_query"),
+    "drift": attrgetter("drift_query"),
+    "counts": attrgetter("stored_counts_query"),
 }
 
 
@@ -47,17 +49,15 @@ def sql(
     rendering = macros(dialect)
     described = describe_table(source, table, schema, dialect, options, target)
     types = described.types or _assumed_types(str(source or table), target, options)
-    period = options.get("period", ANY_PERIOD) if result == "drift" else None
-    arguments = job_arguments(rendering, types, target, options, options.get("by"), period)
-    if result == "bins" and arguments["by"]:
+    period = (options.get("period") or ANY_PERIOD) if result == "drift" else None
+    saved = SavedBins.load(path) if (path := options.get("use_bins")) else None
+    job = new_job(rendering, described.sql, types, target, options, options.get("by"), period, saved)
+    if result == "bins" and job.segments:
         raise InputError("bins has no segments. Drop --by, or choose one segment with --where.")
-    if path := options.get("use_bins"):
-        arguments |= FrozenBins.load(path).job_arguments(arguments, types, options)
-    if where := options.get("where"):
-        arguments["where"] = user_sql.condition(where, dialect)
-    described.check(used_columns(arguments), options.get("where"))
-    job = rendering.job(described.sql, types, is_computed=described.is_computed, **arguments)
-    return for_pasting(getattr(rendering, RESULTS[result])(job))
+    where = options.get("where")
+    described.check(used_columns(job), where)
+    job = replace(job, where=where and user_sql.condition(where, dialect), is_computed=described.is_computed)
+    return for_pasting(RESULTS[result](rendering)(job))
 
 
 def _assumed_types(name: str, target: str | None, options: Rendering) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """A look at the target, to refuse a bad one before counting and to say how it was read."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,59 +8,60 @@ import numpy as np
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.job import Column, Job, Survey
 from warehouse_fs.scoring.counting import count
-from warehouse_fs.scoring.job import Job, new_job, revised
 from warehouse_fs.sources import Table
 
 Row = dict[str, Any]
 
+FEWEST_KEY_CLASSES = 10
 
-def check_target(table: Table, job: Job) -> dict[str, Any]:
-    """Returns what was learnt, as arguments for the `job` macro."""
+
+def with_survey(table: Table, job: Job) -> Job:
+    """The job with its survey, its event and, if the target needs bins, their cuts."""
     progress.report("Checking the target")
-    engine, macros = table.engine, table.engine.macros
+    engine, target = table.engine, job.target
+    most_values = engine.macros.most_numeric_classes()
+    may_need_bins = target is not None and target.kind in ("numeric", "temporal")
     # Listing a million amounts as classes would take longer than scoring them.
-    is_binned = job["bins_target"] and _starts_with_many_values(engine, job)
-    total, *classes = _summary(table, revised(macros, job, target_cuts=[]) if is_binned else job)
-    known = {
-        "rows": total["stored_rows"] - (0 if job["reference"] else total["unlabelled_rows"]),
-        "all_labelled": not total["unlabelled_rows"],
-    }
-    if not job["target"]:
-        return {"known": known | {"classes": [row["class"] for row in classes]}}
+    needs_bins = may_need_bins and _starts_with_many_values(engine, job)
+    total, *classes = _summary(table, replace(job, target_cuts=[]) if needs_bins else job)
+    unlabelled = total["unlabelled_rows"]
+    rows = total["stored_rows"] - (0 if job.period else unlabelled)
+    survey = Survey(rows, is_all_labelled=not unlabelled, classes=[row["class"] for row in classes])
+    if target is None:
+        return replace(job, survey=survey)
 
-    name, event, cuts, labels = job["target"]["name"], None, None, None
-    summary = f"{total['row_count']:,.0f} rows. Target {name!r}"
-    if is_binned or job["bins_target"] and total["classes"] > macros.most_numeric_classes():
-        cuts = _cuts(engine, job, total)
-        summary += (
-            f" has over {macros.most_numeric_classes()} values, so it was cut into {len(cuts) + 1} bins"
-        )
-        summary += f", at {some((_edge(cut, job['target']) for cut in cuts), most=19)}."
+    event, cuts = None, None
+    summary = f"{total['row_count']:,.0f} rows. Target {target.name!r}"
+    if needs_bins or may_need_bins and total["classes"] > most_values:
+        cuts, survey = _cuts(engine, job, target, total), replace(survey, classes=None)
+        summary += f" has over {most_values} values, so it was cut into {len(cuts) + 1} bins"
+        summary += f", at {some((_edge(cut, target) for cut in cuts), most=19)}."
     else:
         labels = [row["class"] for row in classes]
-        _refuse_unusable(job["target"], total, labels, macros.most_classes())
+        _refuse_unusable(target, total, labels, engine.macros.most_classes())
         if len(labels) == 2:
-            event = _event(table, classes, job["event"])
+            event = _event(engine.local, classes, job.event)
             share = classes[labels.index(event)]["weight"] / sum(row["weight"] for row in classes)
             summary += f": the event is {event!r} ({share:.1%})."
         else:
             summary += f" has {len(labels)} classes: {some(labels, most=6)}."
-    if event is None and job["event"] is not None:
-        raise InputError(f"An event needs a target with two classes, and {name!r} has more. Drop --event.")
-    table.notes.append(summary)
-    if total["unlabelled_rows"]:
-        table.notes.append(
-            f"{total['unlabelled_rows']:,} rows with no target were left out{' of gain' * job['reference']}."
+    if event is None and job.event is not None:
+        raise InputError(
+            f"An event needs a target with two classes, and {target.name!r} has more. Drop --event."
         )
-    return {"known": known | {"classes": labels}, "event": event, "target_cuts": cuts}
+    table.notes.append(summary)
+    if unlabelled:
+        table.notes.append(
+            f"{unlabelled:,} rows with no target were left out{' of gain' if job.period else ''}."
+        )
+    return replace(job, survey=survey, event=event, target_cuts=cuts)
 
 
 def _starts_with_many_values(engine: Engine, job: Job) -> bool:
-    """On a cluster, the extra query would cost every target more than it saves a few."""
-    return (
-        engine.dialect == "duckdb" and engine.fetch_small(engine.macros.many_values_query(job))[0][0].as_py()
-    )
+    """Where each statement is slow to start, this one would cost every target more than it saves a few."""
+    return engine is engine.local and engine.fetch_small(engine.macros.many_values_query(job))[0][0].as_py()
 
 
 def _summary(table: Table, job: Job) -> list[Row]:
@@ -70,39 +72,32 @@ def _summary(table: Table, job: Job) -> list[Row]:
             f"There are no rows to score in {table.name}. Check the source, and any filter on it."
         )
     if invalid := rows[0]["invalid_rows"]:
-        columns = " or ".join(repr(job[role]) for role in ("weight", "count") if job[role])
+        columns = " or ".join(repr(name) for name in (job.weight, job.count) if name)
         raise InputError(
-            f"{columns} is negative, missing{', fractional' if job['count'] else ''} or infinite in "
+            f"{columns} is negative, missing{', fractional' if job.count else ''} or infinite in "
             f"{invalid:,} rows. Correct them, or leave them out with --where."
         )
     return rows
 
 
-def _cuts(engine: Engine, job: Job, total: Row) -> list[float]:
+def _cuts(engine: Engine, job: Job, target: Column, total: Row) -> list[float]:
     """The target's cut points, from counting it as if it were a feature."""
-    alone = new_job(
-        engine.macros,
-        relation=f"({engine.macros.source_rows(job | {'columns': []})}) AS scored",
-        types={"class": "bigint" if job["target"]["type"] == "integer" else "double"},
-        features=["class"],
-        count=job["count"] and "row_count",
-        bins=job["bins"],
-        known={"rows": total["stored_rows"] - total["unlabelled_rows"]},
-    )
-    bins = engine.fetch_small(f"SELECT upper_cut, key_values FROM {count(engine, alone)}").to_pydict()
-    if job["target"]["kind"] == "numeric" and (values := bins["key_values"][0]):
-        raise _identifier(job["target"], values, total["row_count"])
-    return sorted(cut for cut in bins["upper_cut"] if cut is not None)
+    survey = Survey(total["stored_rows"] - total["unlabelled_rows"], is_all_labelled=True, classes=None)
+    binning = count(engine, replace(Job.of(engine.macros.target_job(job)), survey=survey)).binning
+    [(name, bins)] = binning.columns.items()
+    if target.kind == "numeric" and (values := binning.keys_found.get(name)):
+        raise _identifier(target, values, total["row_count"])
+    return list(bins.cuts or ())
 
 
-def _edge(cut: float, target: Row) -> float | str:
-    if target["kind"] == "temporal" and abs(cut) < 1e13:
+def _edge(cut: float, target: Column) -> float | str:
+    if target.kind == "temporal" and abs(cut) < 1e13:
         return str(np.datetime64(int(cut), "s")).removesuffix("T00:00:00")
     return float(f"{cut:.6g}")
 
 
-def _refuse_unusable(target: Row, total: Row, labels: list[str], most: int) -> None:
-    name, classes, rows = target["name"], total["classes"], total["row_count"]
+def _refuse_unusable(target: Column, total: Row, labels: list[str], most: int) -> None:
+    name, classes, rows = target.name, total["classes"], total["row_count"]
     if classes == 0:
         raise InputError(
             f"The target {name!r} is missing, or has no weight, in every row. Choose a column with outcomes."
@@ -112,7 +107,9 @@ def _refuse_unusable(target: Row, total: Row, labels: list[str], most: int) -> N
             f"The target {name!r} has one class only ({labels[0]!r}), so nothing can predict it. "
             "Choose another target, or widen the filter."
         )
-    if classes >= 10 and (total["is_counter"] if target["kind"] == "numeric" else classes > rows / 2):
+    if classes >= FEWEST_KEY_CLASSES and (
+        total["is_counter"] if target.kind == "numeric" else classes > rows / 2
+    ):
         raise _identifier(target, classes, rows)
     if classes > most:
         raise InputError(
@@ -121,15 +118,15 @@ def _refuse_unusable(target: Row, total: Row, labels: list[str], most: int) -> N
         )
 
 
-def _identifier(target: Row, values: int, rows: float) -> InputError:
-    or_else = "" if target["kind"] else ", or name it in --numeric if it holds amounts"
+def _identifier(target: Column, values: int, rows: float) -> InputError:
+    or_else = "" if target.kind else ", or name it in --numeric if it holds amounts"
     return InputError(
-        f"The target {target['name']!r} looks like an identifier: {values:,} distinct values in "
+        f"The target {target.name!r} looks like an identifier: {values:,} distinct values in "
         f"{rows:,.0f} rows. Choose the column that holds the outcome{or_else}."
     )
 
 
-def _event(table: Table, classes: list[Row], asked: Any) -> str:
+def _event(engine: Engine, classes: list[Row], asked: Any) -> str:
     """The label of the event class. The rule for it is in the macros, which need it too."""
     labels = [row["class"] for row in classes]
     if asked is not None:
@@ -141,5 +138,5 @@ def _event(table: Table, classes: list[Row], asked: Any) -> str:
                 f"The event {asked!r} is not a class of the target. Choose from: {some(labels)}."
             )
         return matches[0]
-    query = table.engine.macros.event_query([(row["class"], row["weight"]) for row in classes], None)
-    return table.engine.fetch_small(query)["class"][0].as_py()
+    query = engine.macros.event_query([(row["class"], row["weight"]) for row in classes])
+    return engine.fetch_small(query)["class"][0].as_py()

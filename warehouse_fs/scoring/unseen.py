@@ -1,13 +1,17 @@
 """A look at how well saved levels fit a new table."""
 
+from collections.abc import Mapping
+
 from warehouse_fs.errors import some
+from warehouse_fs.job import ColumnBins
 from warehouse_fs.sources import Table
 
 ROWS_SEEN = 10_000
 
 
-def note_unseen_levels(table: Table, levels: dict[str, list[str]]) -> None:
+def note_unseen_levels(table: Table, bins: Mapping[str, ColumnBins]) -> None:
     """A column that was recoded since would otherwise turn into (other) without a word."""
+    levels = {name: saved.levels for name, saved in bins.items() if saved.levels is not None}
     if not levels:
         return
     macros = table.engine.macros

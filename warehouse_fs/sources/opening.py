@@ -10,8 +10,7 @@ import duckdb
 
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import DuckDB, plain_errors
-from warehouse_fs.engines.private_duckdb import PrivateDuckDB
+from warehouse_fs.engines.duckdb import DuckDB, PrivateDuckDB, plain_errors
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.files import file_format, list_files, read_files

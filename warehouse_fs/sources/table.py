@@ -31,5 +31,5 @@ class Table:
 
     def fewest_values(self, column: str) -> float:
         """How many it surely has, in fixed memory: a third of an estimate that is seldom off by a third."""
-        select = f"SELECT approx_count_distinct({self.engine.macros.quote(column)}) FROM {self.sql}"
+        select = self.engine.macros.distinct_estimate_query(self.sql, column)
         return self.engine.fetch_small(select)[0][0].as_py() / 3

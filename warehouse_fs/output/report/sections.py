@@ -7,7 +7,7 @@ import pandas as pd
 
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.drift import worst_periods
-from warehouse_fs.output.scores import segment_values
+from warehouse_fs.output.scores import segment_columns, segment_values
 from warehouse_fs.scoring.profile import UNUSABLE
 
 Row: TypeAlias = dict[str, Any]
@@ -24,7 +24,7 @@ def rankings(scores: pd.DataFrame) -> dict[str, Any]:
     """The ranking over all rows, and those of the largest segments."""
     if "rolled_up" not in scores:
         return {"ranking": _ranked(scores)}
-    keys = list(scores.columns[: scores.columns.get_loc("rolled_up")])
+    keys = segment_columns(scores)
     (_, whole), *parts = scores.groupby([*keys, "rolled_up"], sort=False, dropna=False)
     sizes = pd.Series([rows["rows"].max() for _, rows in parts], dtype="int64")
     shown = sizes[sizes > 1].nlargest(MOST_SEGMENTS).sort_index().index

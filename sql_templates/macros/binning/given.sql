@@ -1,0 +1,93 @@
+{# Rules from `job.binning`: bins that were saved, set by hand, or fitted by Python. See fitted.sql. #}
+
+{# A long table's features are only known through their bins. #}
+{% macro binned_features(job) %}
+    {{ return(job.binning.columns | list if job.long else job.columns | map(attribute='name') | list) }}
+{% endmacro %}
+
+{% macro given_bins(job, feature) %}
+    {{ return(job.binning.columns.get(feature, {'cuts': none, 'levels': none})) }}
+{% endmacro %}
+
+{% macro cuts_array(cuts) %}
+    {{ return(warehouse_fs.number_array((cuts or []) | sort + ['inf'])) }}
+{% endmacro %}
+
+{# The most bins that any of a job's numbers can have. #}
+{% macro most_places(job) %}
+    {%- if not job.binning %}{{ return(2 * job.bins - 1) }}{% endif -%}
+    {%- set sizes = job.binning.columns.values() | map(attribute='cuts') | select | map('length') | list -%}
+    {{ return((sizes + [0]) | max + 1) }}
+{% endmacro %}
+
+{# Steps to `wfs_ruled`: each of the fine counts beside its feature's rule. Where a feature lists its
+   levels, any other level becomes (other). #}
+{% macro given_steps(job, fine) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set rules, listed = [], [] -%}
+{%- for feature in wfs.binned_features(job) -%}
+    {%- set bins = wfs.given_bins(job, feature) -%}
+    {%- set key_values = 'CAST(%s AS bigint)' % job.binning.keys_found.get(feature, 'NULL') -%}
+    {%- do rules.append([wfs.text(feature), bins.cuts is not none, wfs.cuts_array(bins.cuts), key_values]) -%}
+    {%- if bins.levels is not none %}{% do listed.append(feature) %}{% endif -%}
+{%- endfor -%}
+{%- set columns = wfs.ruled_columns(job) -%}
+{{ wfs.parsed_steps(wfs.revised(job, period=none), 'wfs_parsed', fine) }},
+-- How to bin each feature.
+wfs_given AS (
+    {{ wfs.literal_rows(['feature', 'is_numeric', 'cuts', 'key_values'], rules) }}
+),
+{{ 'wfs_unlisted' if listed else 'wfs_ruled' }} AS (
+    SELECT {{ wfs.broadcast('r') }}c.{{ columns | join(', c.') }},
+        r.is_numeric, r.cuts, r.key_values
+    FROM wfs_parsed c
+    JOIN wfs_given r ON c.feature = r.feature
+)
+{%- if listed %},
+{{ wfs.listed_level_steps(job, listed, 'wfs_unlisted') }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro listed_level_steps(job, features, ruled) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set rows, flags = [], [] -%}
+{%- for feature in features -%}
+    {%- set levels = wfs.given_bins(job, feature).levels -%}
+    {%- do rows.append([wfs.text(feature), wfs.text_array(levels)]) -%}
+    {%- for flag in wfs.flags_among(levels) %}{% do flags.append((feature, flag)) %}{% endfor -%}
+{%- endfor -%}
+-- The levels that were saved.
+wfs_levels AS (
+    {{ wfs.unnested('(%s) AS saved' % wfs.literal_rows(['feature', 'levels'], rows), 'levels', 'level', ['feature']) }}
+),
+wfs_respelt AS (
+    SELECT *,
+        {%- if flags %}
+        CASE
+            {%- for feature, flag in flags %}
+            WHEN feature = {{ wfs.text(feature) }} AND lower(level) = '{{ flag | lower }}' THEN '{{ flag }}'
+            {%- endfor %}
+            ELSE level
+        END AS spelling
+        {%- else %} level AS spelling{% endif %}
+    FROM {{ ruled }}
+),
+wfs_ruled AS (
+    SELECT {{ wfs.broadcast('s') }}c.{{ wfs.ruled_columns(job) | reject('eq', 'level') | join(', c.') }},
+        c.is_numeric, c.cuts, c.key_values,
+        CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND {{ wfs.is_among('c.feature', features) }}
+            THEN '{{ wfs.other_level() }}' ELSE c.spelling END AS level
+    FROM wfs_respelt c
+    LEFT JOIN wfs_levels s ON c.feature = s.feature AND c.spelling = s.level
+)
+{%- endmacro %}
+
+{# A flag is True in one file and true in the next, so it takes the spelling that was saved. These are the
+   levels that spell true, false, yes or no, unless another spells it too. #}
+{% macro flags_among(levels) %}
+    {%- set lowered, flags = levels | map('lower') | list, [] -%}
+    {%- for flag in ['true', 'false', 'yes', 'no'] if lowered.count(flag) == 1 -%}
+        {%- do flags.append(levels[lowered.index(flag)]) -%}
+    {%- endfor -%}
+    {{ return(flags) }}
+{% endmacro %}

@@ -1,0 +1,85 @@
+{# How fine an engine's buckets must be, and which columns need their distinct values counted. #}
+
+{# A bucket of several values may hold one in this many rows. A cut is then off by under 1 % of the rows,
+   and a value that fills a bin has its bucket to itself. #}
+{% macro fineness(job) %}
+    {%- set buckets_per_bin, usual_bins = 7, 10 -%}
+    {{ return(buckets_per_bin * [job.bins, usual_bins] | max) }}
+{% endmacro %}
+
+{# A double rounded to its first `bits` significant bits, by Veltkamp's splitting. That never reorders two
+   values, but overflows near infinity. #}
+{% macro rounded(double, bits) %}
+    {{ return(warehouse_fs.split_by(double, warehouse_fs.number(2 ** (53 - bits) + 1))) }}
+{% endmacro %}
+
+{% macro split_by(double, factor) -%}
+    {{ double }} * {{ factor }} - ({{ double }} * {{ factor }} - {{ double }})
+{%- endmacro %}
+
+{# The number whose sum with any much smaller one is rounded to steps of about `step`. #}
+{% macro shift_for(step) -%}
+    {{ warehouse_fs.number(1.5 * 2 ** 52) }} * pow(2, round(log2({{ step }})))
+{%- endmacro %}
+
+{# Steps from `counts` to `name`, which has a row for each feature and bucket, with:
+
+   is_coarse   the bucket must be split: it holds many rows, or its column has few buckets
+   may_be_key  the column holds whole numbers that span about as many values as it has rows
+   all_rows    the column's `stored_rows`
+
+   `counts` has feature, bucket, lowest, highest, row_count and, for drift, the period. `extra` gives
+   further columns as aggregates. #}
+{% macro judged_steps(job, name, counts, extra={}, stored_rows='row_count') -%}
+{%- set wfs = warehouse_fs -%}
+{%- set fineness = wfs.fineness(job) -%}
+{%- set column = 'OVER (PARTITION BY feature)' -%}
+{%- if job.period %}
+{{ wfs.baseline_steps(job, name ~ '_dated', counts) }},
+{%- endif %}
+{{ name }}_buckets AS (
+    SELECT feature, bucket, min(lowest) AS lowest, max(highest) AS highest,
+        {%- for alias, aggregate in extra.items() %}
+        {{ aggregate }} AS {{ alias }},
+        {%- endfor %}
+        sum({{ stored_rows }}) AS stored_rows,
+        sum(CASE WHEN highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }} THEN row_count END) AS row_count
+    FROM {{ name ~ '_dated' if job.period else counts }}
+    GROUP BY feature, bucket
+),
+{{ name }}_columns AS (
+    SELECT *, highest IS NOT NULL AND coalesce(lowest < highest, true) AS is_range,
+        sum(stored_rows) {{ column }} AS all_rows,
+        sum(row_count) {{ column }} AS present,
+        count(row_count) {{ column }} AS buckets,
+        max(highest) {{ column }} - min(coalesce(lowest, highest)) {{ column }} AS span,
+        max(abs(highest)) {{ column }} AS magnitude,
+        max(CASE WHEN coalesce(lowest < highest, highest IS NOT NULL) THEN 1 ELSE 0 END) {{ column }} AS has_range,
+        max(CASE WHEN NOT ({{ wfs.is_whole('highest') }}) THEN 1 ELSE 0 END) {{ column }} AS has_fraction
+    FROM {{ name }}_buckets
+),
+{{ name }} AS (
+    SELECT feature, bucket, lowest, highest, is_range, all_rows{{ wfs.trailing(extra) }},
+        is_range AND (coalesce(row_count * {{ fineness }} > present, false) OR buckets < {{ fineness }}) AS is_coarse,
+        {{ 'false' if job.period else wfs.may_be_key() }} AS may_be_key
+    FROM {{ name }}_columns
+)
+{%- endmacro %}
+
+{# Where each bucket is one value, the values are counted already, unless doubles have merged some. #}
+{% macro may_be_key() -%}
+    {%- set largest_exact = warehouse_fs.number(2 ** 53) -%}
+    coalesce(has_fraction = 0 AND {{ warehouse_fs.sure_span('span', 'magnitude') }} <= present * 2
+            AND (magnitude > {{ largest_exact }} OR (has_range = 1 AND span * 2 >= present)), false)
+{%- endmacro %}
+
+{# The least that a span of doubles can have been before its ends were rounded. #}
+{% macro sure_span(span, magnitude) -%}
+    {{ span }} - {{ magnitude }} * {{ warehouse_fs.number(2 ** -52) }}
+{%- endmacro %}
+
+{# Whole numbers that count rows off, as a key does and an amount does not. #}
+{% macro is_counter(distinct_values, rows, span) -%}
+    ({{ distinct_values }} >= 3 AND {{ distinct_values }} * 10 >= {{ rows }} * 9
+            AND {{ span }} <= {{ distinct_values }} * 2)
+{%- endmacro %}

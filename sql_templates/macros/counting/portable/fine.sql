@@ -1,0 +1,41 @@
+{# The way to count that any engine can use. Columns of one type are unpivoted together, so that a cell is
+   one plain value. No step is read twice except the table itself, and none depends on the order of rows. #}
+
+{% macro default__fine_steps(job, name) %}
+    {{ return(warehouse_fs.portable_steps(job, name, warehouse_fs.number_steps)) }}
+{% endmacro %}
+
+{# `count_numbers` is the macro that gives the steps for a branch of numbers. #}
+{% macro portable_steps(job, name, count_numbers) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set numbers = job.columns | selectattr('is_number') | list -%}
+{%- set branches = {
+    'integers': numbers | selectattr('type', 'eq', 'integer') | list,
+    'doubles': numbers | rejectattr('type', 'eq', 'integer') | list,
+    'levels': job.columns | rejectattr('is_number') | list,
+} -%}
+{%- set used = [] -%}
+-- The rows to count.
+{{ wfs.source_step(job, name ~ '_source') }},
+{%- for branch, columns in branches.items() if columns %}
+{%- set steps = wfs.level_steps if branch == 'levels' else wfs.binned_steps if job.binning else count_numbers %}
+{%- do used.append(name ~ '_' ~ branch) %}
+{{ steps(wfs.revised(job, columns=columns), used[-1], name ~ '_source') }},
+{%- endfor %}
+-- The fine counts: the rows of each column by level or by bucket, and by class.
+{{ name }} AS (
+    SELECT * FROM {{ used | join('\n    UNION ALL SELECT * FROM ') }}
+)
+{%- endmacro %}
+
+{# A SELECT with a row for each row and column of `source`: `feature`, `cell` and the `row_columns`. #}
+{% macro cells(job, source, values) -%}
+    {%- set keep = warehouse_fs.row_columns(job) -%}
+    {%- if job.long -%}
+    SELECT feature, {{ values[0] }} AS cell, {{ keep | join(', ') }} FROM {{ source }}
+    {%- else -%}
+    SELECT place AS feature, cell, {{ keep | join(', ') }} FROM (
+    {{ warehouse_fs.unpivoted(source, values, keep) }}
+    ) AS unpivoted
+    {%- endif -%}
+{%- endmacro %}

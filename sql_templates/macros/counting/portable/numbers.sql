@@ -1,0 +1,180 @@
+{# The portable way to count columns of numbers: two looks, then the count.
+
+   The first look rounds each number to a few significant bits, which needs no knowledge of the column.
+   Buckets that prove too coarse are split evenly, and the second look counts their parts. The count then
+   keeps the exact values of any part that is still too coarse. Where the first look settles every column,
+   the second has nothing to join, and an engine that adapts its plan skips it. #}
+
+{% macro number_steps(job, name, source) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set segments = wfs.leading(wfs.segment_keys(job)) -%}
+{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
+{%- if wfs.bins_target(job) %}
+{#- The looks need no class, so they need not wait for the target's cuts. #}
+{{ name }}_rows AS (
+    {{ wfs.source_rows(job) }}
+),
+{{ wfs.rounded_cells_steps(job, name ~ '_seen', name ~ '_rows') }},
+{%- endif %}
+{%- set seen = name ~ ('_seen' if wfs.bins_target(job) else '_cells') %}
+{{ wfs.first_look_steps(job, name ~ '_splits', seen) }},
+{{ wfs.second_look_steps(job, name ~ '_parts', seen, name ~ '_splits') }},
+-- The count.
+{{ name }}_bucketed AS (
+    SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number, s.distinct_values,
+        CASE WHEN array_contains(s.exact_parts, {{ wfs.part_of_bucket() }}) THEN number
+            ELSE {{ wfs.part_of_bucket() }} END AS bucket
+    FROM {{ name }}_cells c
+    LEFT JOIN {{ name }}_parts s ON c.feature = s.feature AND c.rounded = s.rounded
+),
+{{ wfs.bucket_count_steps(job, name, name ~ '_bucketed', distinct_values='max(distinct_values)') }}
+{%- endmacro %}
+
+{# Steps to a cell for each row and column, with its `number` and that number `rounded`. Integers keep
+   their type in `cell`, since doubles would merge large keys, and those under 1,024 are not rounded. #}
+{% macro rounded_cells_steps(job, name, source) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set are_integers = job.columns[0].type == 'integer' -%}
+{%- set bits = (10 if are_integers else 7) + (job.bins // 16).bit_length() -%}
+{%- set safe_to_round = '1e200' -%}
+{%- set values = job.columns | map(attribute='alias') | list if are_integers
+    else wfs.each(wfs.double_of, job.columns) -%}
+{%- set keeps_values = wfs.long_levels(job) -%}
+-- One cell for each row and column of {{ 'integers' if are_integers else 'doubles' }}.
+{{ name }}_unpivoted AS (
+    {{ wfs.cells(job, source, values) }}
+),
+{{ name }} AS (
+    SELECT *,
+        {%- if wfs.is_small(job) or job.binning %}
+        number AS rounded
+        {%- else %}
+        CASE WHEN abs(number) < {{ safe_to_round }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
+            THEN {{ wfs.rounded('number', bits) }} ELSE number END AS rounded
+        {%- endif %}
+    FROM (SELECT *, {{ wfs.to_double('cell') if are_integers else 'cell + 0' }} AS number FROM {{ name }}_unpivoted) AS cells
+)
+{%- endmacro %}
+
+{# For a long table, a condition on the features that the user calls categorical, if there are any. #}
+{% macro long_levels(job) %}
+    {%- set patterns = job.long.categorical if job.long else [] -%}
+    {{ return(warehouse_fs.matches_names('feature', patterns) if patterns else none) }}
+{% endmacro %}
+
+{# Steps to the buckets of the columns that need a second look. A bucket's `shift` splits it: one of NULL
+   leaves it whole, and one of 0 keeps every value, as a small table needs. #}
+{% macro first_look_steps(job, name, cells) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set parts_per_bucket = 4 * wfs.fineness(job) -%}
+{%- set key = wfs.grouping_key('rounded') -%}
+{%- set period = ', segment1' if job.period else '' -%}
+-- The first look.
+{{ name }}_counts AS (
+    SELECT feature, {{ key }} AS bucket{{ period }},
+        {{ wfs.cleaned('min(number)') }} AS lowest,
+        {{ wfs.cleaned('max(number)') }} AS highest,
+        count(*) AS stored_rows, {{ wfs.count_rows(job) }} AS row_count
+    FROM {{ cells }}
+    GROUP BY feature, {{ key }}{{ period }}
+),
+{{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', stored_rows='stored_rows') }},
+{{ name }}_all AS (
+    SELECT feature, bucket AS rounded, lowest AS bottom, highest AS top, may_be_key,
+        CASE WHEN is_range AND all_rows <= {{ wfs.exact_rows() }} THEN {{ wfs.number(0) }}
+            WHEN is_coarse THEN {{ wfs.shift_for('(highest - lowest) / %d' % parts_per_bucket) }} END AS shift
+    FROM {{ name }}_judged
+    WHERE highest IS NOT NULL
+),
+{{ name }} AS (
+    SELECT feature, rounded, bottom, top, may_be_key, shift
+    FROM (SELECT *, count(shift) OVER (PARTITION BY feature) AS splits FROM {{ name }}_all) AS counted
+    WHERE splits > 0 OR may_be_key
+)
+{%- endmacro %}
+
+{# The part of its bucket that a cell `c` is in, given the bucket's split `s`. It stays within the bucket's
+   values, so that it cannot meet a neighbour's. #}
+{% macro part_of_bucket() -%}
+    CASE WHEN s.shift IS NULL THEN c.rounded
+                ELSE least(greatest(number + s.shift - s.shift, s.bottom), s.top) END
+{%- endmacro %}
+
+{# Steps to the same splits, with the `exact_parts` of each. A column that may be a key is counted by value
+   here, which gives its `distinct_values`. #}
+{% macro second_look_steps(job, name, cells, splits) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set period = ', segment1' if job.period else '' -%}
+{%- set split = ['rounded', 'bottom', 'top', 'shift'] -%}
+{%- set extra = {'key_values': 'count(key_value)', 'fractions': 'count(fraction)'} -%}
+{%- for column in split %}{% do extra.update({column: 'max(%s)' % column}) %}{% endfor -%}
+-- The second look.
+{{ name }}_cells AS (
+    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }}, {{ wfs.row_columns(job) | join(', ') }}, number,
+        {{ wfs.part_of_bucket() }} AS bucket,
+        CASE WHEN s.may_be_key THEN cell END AS exact_value, s.may_be_key
+    FROM {{ cells }} c
+    JOIN {{ splits }} s ON c.feature = s.feature AND c.rounded = s.rounded
+),
+{{ name }}_counts AS (
+    SELECT feature, bucket{{ period }}, min(number) AS lowest, max(number) AS highest,
+        {% for column in split %}max({{ column }}) AS {{ column }}, {% endfor %}
+        {{ wfs.count_rows(job) }} AS row_count,
+        CASE WHEN may_be_key THEN 1 END AS key_value,
+        CASE WHEN NOT ({{ wfs.is_whole('max(number)') }}) THEN 1 END AS fraction
+    FROM {{ name }}_cells
+    GROUP BY feature, bucket{{ period }}, may_be_key, coalesce(exact_value, 0)
+),
+{{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', extra) }},
+{{ name }} AS (
+    SELECT feature, {{ split | join(', ') }}, max(distinct_values) AS distinct_values,
+        {{ wfs.sorted_array('exact_part') }} AS exact_parts
+    FROM (
+        SELECT *, CASE WHEN is_coarse THEN bucket END AS exact_part,
+            CASE WHEN key_values > 0 AND sum(fractions) OVER (PARTITION BY feature) = 0
+                THEN sum(key_values) OVER (PARTITION BY feature) END AS distinct_values
+        FROM {{ name }}_judged
+    ) AS parts
+    GROUP BY feature, {{ split | join(', ') }}
+)
+{%- endmacro %}
+
+{# Under given bins there is nothing to look for. A long table's other features keep their values. #}
+{% macro binned_steps(job, name, source) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set rows = [] -%}
+{%- for feature in wfs.binned_features(job) -%}
+    {%- set cuts = wfs.given_bins(job, feature).cuts -%}
+    {%- set key = wfs.text(feature) if job.long else loop.index -%}
+    {%- do rows.append([key, wfs.cuts_array(cuts), cuts is not none]) -%}
+{%- endfor -%}
+{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
+{{ name }}_cuts AS (
+    {{ wfs.literal_rows(['feature', 'cuts', 'is_cut'], rows) }}
+),
+{{ name }}_bucketed AS (
+    SELECT {{ wfs.broadcast('r') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number,
+        CASE WHEN r.is_cut AND NOT {{ wfs.is_nan('number') }}
+            THEN {{ wfs.bin_position('number', 'r.cuts', wfs.most_places(job)) }} ELSE number END AS bucket
+    FROM {{ name }}_cells c
+    JOIN {{ name }}_cuts r ON c.feature = r.feature
+),
+{{ wfs.bucket_count_steps(job, name, name ~ '_bucketed') }}
+{%- endmacro %}
+
+{# Steps from cells that have their bucket to fine counts. #}
+{% macro bucket_count_steps(job, name, cells, bucket='bucket', distinct_values='CAST(NULL AS bigint)') -%}
+{%- set wfs = warehouse_fs -%}
+{%- set keys = wfs.leading(wfs.segment_keys(job)) ~ 'class' -%}
+{%- set key = wfs.grouping_key(bucket) -%}
+{{ name }}_counts AS (
+    SELECT feature, {{ key }} AS bucket, {{ keys }}, {{ wfs.sum_rows(job) }},
+        min(number) AS lowest, max(number) AS highest, {{ distinct_values }} AS distinct_values
+    FROM {{ cells }}
+    GROUP BY feature, {{ key }}, {{ keys }}
+),
+{{ name }} AS (
+    {{ wfs.as_fine_counts(job, name ~ '_counts', bucket=wfs.cleaned('bucket'), lowest=wfs.cleaned('lowest'),
+        highest=wfs.cleaned('highest'), distinct_values='distinct_values') }}
+)
+{%- endmacro %}

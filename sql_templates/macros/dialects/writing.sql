@@ -1,0 +1,78 @@
+{# Small pieces of SQL that read the same on every engine, given its spellings. #}
+
+{% macro to_text(value) -%}
+    CAST({{ value }} AS {{ warehouse_fs.text_type() }})
+{%- endmacro %}
+
+{% macro to_double(value) -%}
+    CAST({{ value }} AS {{ warehouse_fs.double_type() }})
+{%- endmacro %}
+
+{# Casts to an integer round on some engines and truncate on others. #}
+{% macro nearest_integer(value) -%}
+    CAST(round({{ value }}) AS bigint)
+{%- endmacro %}
+
+{# A double, exactly. #}
+{% macro number(value) %}
+    {%- set digits = value | float | string -%}
+    {%- set special = {'inf': "'Infinity'", '-inf': "'-Infinity'", 'nan': "'NaN'"} -%}
+    {%- if digits in special %}{{ return(warehouse_fs.to_double(special[digits])) }}{% endif -%}
+    {%- set literal = warehouse_fs.double_literal(digits) -%}
+    {{ return('(' ~ literal ~ ')' if digits.startswith('-') else literal) }}
+{% endmacro %}
+
+{% macro text_array(values) %}
+    {%- set items = warehouse_fs.each(warehouse_fs.text, values) -%}
+    {{ return(warehouse_fs.array(items or [warehouse_fs.to_text('NULL')])) }}
+{% endmacro %}
+
+{% macro number_array(values) %}
+    {{ return(warehouse_fs.array(warehouse_fs.each(warehouse_fs.number, values))) }}
+{% endmacro %}
+
+{# Whether `value` is one of some texts. #}
+{% macro is_among(value, texts) -%}
+    {{ value }} IN ({{ warehouse_fs.listed(warehouse_fs.each(warehouse_fs.text, texts)) }})
+{%- endmacro %}
+
+{% macro all_rows(relation) -%}
+    SELECT * FROM {{ relation }}
+{%- endmacro %}
+
+{# Several relations as one, as it would follow FROM. #}
+{% macro stacked(relations) -%}
+    {%- if relations | length == 1 -%}
+    {{ relations[0] }}
+    {%- else -%}
+    (SELECT * FROM {{ relations | join(' UNION ALL SELECT * FROM ') }})
+    {%- endif -%}
+{%- endmacro %}
+
+{# A macro's result for each of `values`. #}
+{% macro each(spell, values) %}
+    {%- set results = [] -%}
+    {%- for value in values %}{% do results.append(spell(value)) %}{% endfor -%}
+    {{ return(results) }}
+{% endmacro %}
+
+{# Items with commas between them, on lines that a person can read. #}
+{% macro listed(items) %}
+    {%- set items = items | map('string') | list -%}
+    {%- set line_width = 72 -%}
+    {%- set one_line = items | join(', ') -%}
+    {%- if one_line | length <= line_width %}{{ return(one_line) }}{% endif -%}
+    {%- set widest = items | map('length') | max -%}
+    {%- set lines = items | batch([line_width // (widest + 2), 1] | max) | map('join', ', ') -%}
+    {{ return(lines | join(',\n            ')) }}
+{% endmacro %}
+
+{# Names as the start of a list: "a, b, ", or nothing. #}
+{% macro leading(names) -%}
+    {% for name in names %}{{ name }}, {% endfor %}
+{%- endmacro %}
+
+{# Names as the end of a list: ", a, b", or nothing. #}
+{% macro trailing(names) -%}
+    {% for name in names %}, {{ name }}{% endfor %}
+{%- endmacro %}

@@ -1,0 +1,45 @@
+{# What a column is. #}
+
+{# An engine's name for a type, as its family: integer, float, text, boolean, date, timestamp,
+   local_timestamp, duration or other. #}
+{% macro type_family(sql_type) %}
+    {%- set spelt = sql_type | lower | trim -%}
+    {%- if spelt.endswith(']') %}{{ return('other') }}{% endif -%}
+    {%- if modules.re.match('(decimal|numeric)[(][0-9]+(, *0)?[)]$', spelt) %}{{ return('integer') }}{% endif -%}
+    {%- set word = modules.re.match('[a-z_]*', spelt).group() -%}
+    {%- for family, words in warehouse_fs.type_words().items() if word in words -%}
+        {{ return(family) }}
+    {%- endfor -%}
+    {{ return('other') }}
+{% endmacro %}
+
+{# A column as the other macros take it. warehouse_fs/job.py explains the fields. #}
+{% macro column(name, sql_type, categorical=[], numeric=[], alias=none) %}
+    {%- set type = warehouse_fs.type_family(sql_type) -%}
+    {%- set kinds = {
+        'integer': 'numeric', 'float': 'numeric', 'duration': 'numeric',
+        'boolean': 'categorical', 'text': none, 'other': 'other',
+    } -%}
+    {%- set kind = kinds.get(type, 'temporal') -%}
+    {%- if type != 'other' and name in categorical %}{% set kind = 'categorical' %}{% endif -%}
+    {%- if type != 'other' and name in numeric %}{% set kind = 'numeric' %}{% endif -%}
+    {{ return({
+        'name': name, 'alias': alias, 'sql_type': sql_type, 'type': type, 'kind': kind,
+        'is_number': type != 'text' and kind in ['numeric', 'temporal'],
+        'is_named_as_key': name not in numeric
+            and modules.re.search(warehouse_fs.key_name_pattern(), name) is not none,
+    }) }}
+{% endmacro %}
+
+{# A regular expression for names given as patterns, where * stands for anything and ? for one character. #}
+{% macro name_pattern(patterns) %}
+    {%- set choices = [] -%}
+    {%- for pattern in patterns -%}
+        {%- do choices.append(modules.re.escape(pattern).replace('\\*', '.*').replace('\\?', '.')) -%}
+    {%- endfor -%}
+    {{ return('(?is)^(' ~ choices | join('|') ~ ')$') }}
+{% endmacro %}
+
+{% macro matches_names(value, patterns) %}
+    {{ return(warehouse_fs.matches(value, warehouse_fs.name_pattern(patterns))) }}
+{% endmacro %}

@@ -1,0 +1,151 @@
+{# The rows of a job's table, under names of our own. #}
+
+{# x1, x2, ..., the segments, the class and the `row_amounts`; in a long table, `feature` too.
+   Rows without a target, or of no weight, are left out unless `every_row`. #}
+{% macro source_rows(job, every_row=false) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set conditions = wfs.chosen_rows(job) if every_row else wfs.scored_rows(job) -%}
+    SELECT
+        {%- if job.long %}
+        {{ wfs.long_name(job) }} AS feature,
+        {%- endif %}
+        {%- for column in job.columns %}
+        {{ wfs.quote(column.name) }} AS {{ column.alias }},
+        {%- endfor %}
+        {%- for segment in job.segments %}
+        {{ wfs.segment_value(segment, job.period) }} AS {{ segment.alias }},
+        {%- endfor %}
+        {%- for name, amount in wfs.row_amounts(job).items() %}
+        {{ amount }} AS {{ name }},
+        {%- endfor %}
+        {%- if every_row and (job.weight or job.count) %}
+        {{ wfs.valid_amounts(job) }} AS is_valid,
+        {%- endif %}
+        {{ wfs.class_value(job) }} AS class
+    FROM {{ job.relation }}
+    {%- if conditions %}
+    WHERE {{ conditions | join('\n        AND ') }}
+    {%- endif %}
+{%- endmacro %}
+
+{# A user's condition in brackets, after a line break that ends any comment in it.
+   Spark would read "t WHERE (flag)" as an alias with a list of columns. #}
+{% macro condition(where) -%}
+    ({{ where }}
+        ){{ ' = true' if modules.re.fullmatch('\\s*(\\w+|`[^`]*`)\\s*(--.*|/[*].*)?\\s*', where) else '' }}
+{%- endmacro %}
+
+{# The conditions that the user set. #}
+{% macro chosen_rows(job) %}
+    {%- set wfs = warehouse_fs -%}
+    {%- set conditions = [wfs.condition(job.where)] if job.where else [] -%}
+    {%- if job.long and job.long.features -%}
+        {%- do conditions.append(wfs.matches_names(wfs.long_name(job), job.long.features)) -%}
+    {%- endif -%}
+    {%- if job.long and job.long.exclude -%}
+        {%- do conditions.append('NOT ' ~ wfs.matches_names(wfs.long_name(job), job.long.exclude)) -%}
+    {%- endif -%}
+    {{ return(conditions) }}
+{% endmacro %}
+
+{# Those, and ours. Drift counts the rows without a target too. #}
+{% macro scored_rows(job) %}
+    {%- set wfs = warehouse_fs -%}
+    {%- set conditions = wfs.chosen_rows(job) -%}
+    {%- if job.target and not job.period and not wfs.is_all_labelled(job) -%}
+        {%- do conditions.append(wfs.class_value(job) ~ ' IS NOT NULL') -%}
+    {%- endif -%}
+    {%- if not (job.weight or job.count) %}{{ return(conditions) }}{% endif -%}
+    {%- set amounts = wfs.row_amounts(job) -%}
+    {%- set message = 'Weights must be numbers, and counts whole numbers, of zero or more.' -%}
+    {%- set has_weight = '%s AND %s > 0' % (
+        wfs.require(wfs.valid_amounts(job), message), amounts.get('weight', amounts.row_count)) -%}
+    {%- if not conditions %}{{ return([has_weight]) }}{% endif -%}
+    {#- One CASE, so that no engine checks the rows that the other conditions leave out. -#}
+    {{ return(['CASE WHEN %s\n        THEN %s ELSE false END' % (conditions | join(' AND '), has_weight)]) }}
+{% endmacro %}
+
+{% macro is_all_labelled(job) %}
+    {{ return(job.survey is not none and job.survey.is_all_labelled) }}
+{% endmacro %}
+
+{% macro long_name(job) -%}
+    coalesce({{ warehouse_fs.to_text(warehouse_fs.quote(job.long.name_column)) }}, '')
+{%- endmacro %}
+
+{# It may be computed once for every column, so it must be cheap. #}
+{% macro class_value(job) %}
+    {%- set wfs, target = warehouse_fs, job.target -%}
+    {%- if not target %}{{ return("'all'") }}{% endif -%}
+    {%- set value = wfs.quote(target.name) -%}
+    {%- if job.target_cuts is not none -%}
+        {{ return(wfs.bin_of(value, target.type, job.target_cuts)) }}
+    {%- elif target.type == 'float' and wfs.is_all_labelled(job) -%}
+        {{ return('(' ~ wfs.to_double(value) ~ ' + 0)') }}
+    {%- endif -%}
+    {{ return(wfs.as_number(value, target.type) if wfs.has_double_class(job) else value) }}
+{% endmacro %}
+
+{% macro has_double_class(job) %}
+    {%- set target = job.target -%}
+    {{ return(target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer')) }}
+{% endmacro %}
+
+{# A class, after counting, as text. #}
+{% macro class_label(job) %}
+    {%- if not job.target %}{{ return('class') }}{% endif -%}
+    {%- if job.target_cuts is not none %}{{ return(warehouse_fs.to_text('class')) }}{% endif -%}
+    {{ return(warehouse_fs.as_level('class', 'float' if warehouse_fs.has_double_class(job) else job.target.type)) }}
+{% endmacro %}
+
+{% macro segment_value(segment, period) %}
+    {%- set value = warehouse_fs.quote(segment.name) -%}
+    {%- if period and segment.kind == 'temporal' -%}
+        {{ return(warehouse_fs.period_start(value, period)) }}
+    {%- endif -%}
+    {{ return(warehouse_fs.as_number(value, 'float') if segment.type == 'float' else value) }}
+{% endmacro %}
+
+{# What one stored row adds to each amount. Those that are left out follow from the others. #}
+{% macro row_amounts(job) %}
+    {%- set wfs = warehouse_fs -%}
+    {%- set count = [wfs.to_double(wfs.quote(job.count))] if job.count else [] -%}
+    {%- set amounts = {'row_count': count[0]} if count else {} -%}
+    {%- if job.weight -%}
+        {%- set weight = wfs.to_double(wfs.quote(job.weight)) -%}
+        {%- do amounts.update({'weight': (count + [weight]) | join(' * ')}) -%}
+        {%- do amounts.update({'squares': (count + [weight, weight]) | join(' * ')}) -%}
+    {%- endif -%}
+    {{ return(amounts) }}
+{% endmacro %}
+
+{# The columns of `source_rows` that go with each cell. #}
+{% macro row_columns(job) %}
+    {{ return(warehouse_fs.segment_keys(job) + ['class'] + warehouse_fs.row_amounts(job) | list) }}
+{% endmacro %}
+
+{% macro count_rows(job) -%}
+    {{ 'sum(row_count)' if job.count else 'count(*)' }}
+{%- endmacro %}
+
+{# Aggregates over `source_rows`: row_count and, with weights, weight and squares. #}
+{% macro sum_rows(job) -%}
+    {{ warehouse_fs.count_rows(job) }} AS row_count
+    {%- if job.weight %}, sum(weight) AS weight, sum(squares) AS squares{% endif %}
+{%- endmacro %}
+
+{# The names of those aggregates. #}
+{% macro summed_amounts(job) %}
+    {{ return(['row_count', 'weight', 'squares'] if job.weight else ['row_count']) }}
+{% endmacro %}
+
+{% macro valid_amounts(job) %}
+    {%- set wfs = warehouse_fs -%}
+    {%- set largest = '1e100' -%}
+    {%- set checks = [] -%}
+    {%- for name in [job.weight, job.count] if name -%}
+        {%- do checks.append(wfs.as_number(wfs.quote(name), 'float') ~ ' BETWEEN 0 AND ' ~ largest) -%}
+    {%- endfor -%}
+    {%- if job.count %}{% do checks.append(wfs.is_whole(wfs.to_double(wfs.quote(job.count)))) %}{% endif -%}
+    {{ return('(' ~ checks | join('\n            AND ') ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,57 @@
+{# Visits that are the rows of a log. visits.sql explains the layout. #}
+
+{# The log, under names of our own. A raw log's row is one visit. #}
+{% macro log_rows(layout) -%}
+    {%- set log = layout.log -%}
+    SELECT {{ warehouse_fs.visit_key(layout, warehouse_fs.quote(log.id.name), log.id.type) }} AS user_key,
+        {{ warehouse_fs.as_level(warehouse_fs.quote(log.group.name), log.group.type) }} AS name,
+        {{ warehouse_fs.as_number(warehouse_fs.quote(log.frequency.name), log.frequency.type) if log.frequency else warehouse_fs.number(1) }} AS number
+    FROM {{ log.relation }}
+{%- endmacro %}
+
+{% macro log_groups_query(layout, most) -%}
+SELECT name, count(*) AS log_rows, count(CASE WHEN number BETWEEN 0 AND 1e30 THEN NULL ELSE 1 END) AS invalid_rows
+FROM ({{ warehouse_fs.log_rows(layout) }}) AS log
+GROUP BY name LIMIT {{ most }}
+{%- endmacro %}
+
+{# The log's rows for `users`, who are told apart by their column `by`; or those of one of several `parts` of them. #}
+{% macro joined_log(layout, users, by='user_key', part=0, parts=1) -%}
+    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, g.feature, l.number
+    FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
+    JOIN ({{ users }}) AS u ON l.user_key = u.user_key
+    JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
+    {%- if parts > 1 %}
+    WHERE hash(l.user_key) % {{ parts }} = {{ part }}
+    {%- endif %}
+{%- endmacro %}
+
+{# How many users each group reaches, and in how many rows, among one of several `parts` of the users. #}
+{% macro log_reach_query(layout, part, parts) -%}
+SELECT feature, count(CASE WHEN number > 0 THEN 1 END) AS users, CAST(sum(log_rows) AS bigint) AS log_rows
+FROM (
+    SELECT feature, sum(abs(number)) AS number, count(*) AS log_rows
+    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout), part=part, parts=parts) }}) AS visits
+    GROUP BY visitor, feature
+) AS cells
+GROUP BY feature
+{%- endmacro %}
+
+{# Rounding each sum to a float hides the order in which it was added up. #}
+{% macro log_cells_query(layout, sample) -%}
+SELECT visitor, feature, {{ warehouse_fs.to_double('CAST(sum(number) AS float)') }} AS number,
+    {{ warehouse_fs.to_text('NULL') }} AS level
+FROM ({{ warehouse_fs.joined_log(layout, 'SELECT * FROM ' ~ sample, by='visitor') }}) AS visits
+GROUP BY visitor, feature HAVING sum(visits.number) <> 0
+{%- endmacro %}
+
+{# How many users visit any group, and how many visit one of those numbered in `kept`. #}
+{% macro log_visitors_query(layout, kept) -%}
+SELECT count(*) AS of_any, count(is_kept) AS of_kept
+FROM (
+    SELECT max(CASE WHEN feature IN ({{ kept | join(', ') or 'NULL' }}) THEN 1 END) AS is_kept
+    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout)) }}) AS visits
+    WHERE number <> 0
+    GROUP BY visitor
+) AS visitors
+{%- endmacro %}

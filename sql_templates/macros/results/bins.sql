@@ -1,0 +1,85 @@
+{# The result of `bins`. #}
+
+{# A column's levels past its `most_levels` largest are pooled as (other), and so are any that have fewer
+   than `fewest_rows`. `counts` is a relation that holds the job's counts already. #}
+{% macro bins_query(job, counts=none, most_levels=none, fewest_rows=none) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set most_levels = most_levels or wfs.most_levels() -%}
+{%- set mean_weight = 'all_weight / all_rows' -%}
+{%- set backslash, quote = wfs.text('\\'), wfs.text('"') -%}
+{{ wfs.opening_steps('bins', wfs.revised(job, named_levels=most_levels), counts) }},
+-- Rank the levels of each column by their rows.
+wfs_sized AS (
+    SELECT *, sum(row_count) OVER (PARTITION BY feature, bin) AS bin_rows
+    FROM wfs_counts
+    WHERE kind <> 'other'
+),
+wfs_ranked AS (
+    SELECT feature, kind, lower_cut, upper_cut, class,
+        copies * row_count AS row_count, copies * weight AS weight,
+        CASE
+            WHEN kind <> 'categorical' OR bin IS NULL THEN bin
+            WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }} THEN '{{ wfs.other_level() }}'
+            WHEN dense_rank() OVER (
+                PARTITION BY feature ORDER BY CASE WHEN bin IS NULL THEN 0 ELSE bin_rows END DESC, bin
+            ) > {{ most_levels }} THEN '{{ wfs.other_level() }}'
+            ELSE bin
+        END AS bin
+    FROM wfs_sized
+),
+wfs_pooled AS (
+    SELECT feature, kind, bin, class, max(lower_cut) AS lower_cut, max(upper_cut) AS upper_cut,
+        sum(row_count) AS row_count, sum(weight) AS weight
+    FROM wfs_ranked
+    GROUP BY feature, kind, bin, class
+),
+{{ wfs.event_steps('wfs_events', 'wfs_pooled', 'weight', job.event) }},
+-- Each class's rows, as a member of a JSON object.
+wfs_labelled AS (
+    SELECT *,
+        concat('"', replace(replace(class, {{ backslash }}, {{ wfs.text('\\\\') }}), {{ quote }}, {{ wfs.text('\\"') }}),
+            '": ', {{ wfs.to_text('row_count') }}) AS class_count
+    FROM wfs_events
+),
+wfs_bins AS (
+    SELECT feature, kind, bin, max(lower_cut) AS lower_cut, max(upper_cut) AS upper_cut,
+        sum(row_count) AS row_count,
+        sum(CASE WHEN is_event THEN row_count WHEN NOT is_event THEN 0 END) AS events,
+        sum(CASE WHEN is_event THEN weight WHEN NOT is_event THEN 0 END) AS event_weight,
+        sum(CASE WHEN NOT is_event THEN weight WHEN is_event THEN 0 END) AS other_weight,
+        {{ wfs.sorted_array('class_count') }} AS class_counts
+    FROM wfs_labelled
+    GROUP BY feature, kind, bin
+),
+wfs_beside_totals AS (
+    SELECT *,
+        sum(event_weight) OVER (PARTITION BY feature) AS all_events,
+        sum(other_weight) OVER (PARTITION BY feature) AS all_others,
+        sum(event_weight + other_weight) OVER (PARTITION BY feature) AS all_weight,
+        sum(row_count) OVER (PARTITION BY feature) AS all_rows
+    FROM wfs_bins
+)
+SELECT feature, bin, lower_cut AS {{ wfs.quote('lower') }}, upper_cut AS {{ wfs.quote('upper') }},
+    CAST(row_count AS bigint) AS {{ wfs.quote('rows') }}, CAST(events AS bigint) AS events,
+    event_weight / (event_weight + other_weight) AS event_rate,
+    CASE WHEN all_events > 0 AND all_others > 0 THEN
+        ln({{ wfs.or_half_a_row('event_weight', mean_weight) }} / all_events)
+        - ln({{ wfs.or_half_a_row('other_weight', mean_weight) }} / all_others)
+    END AS woe,
+    kind, concat('{', {{ wfs.joined('class_counts', ', ') }}, '}') AS class_rows
+FROM wfs_beside_totals
+{{ wfs.order_by(['feature', 'CASE WHEN bin IS NULL THEN 1 ELSE 0 END', wfs.quote('upper') ~ ' NULLS LAST', 'bin']) }}
+{%- endmacro %}
+
+{# The part of `counts` that is about some features, as it would follow FROM. #}
+{% macro counts_of(counts, features) -%}
+    (SELECT * FROM {{ counts }} WHERE {{ warehouse_fs.is_among('feature', features) if features else 'false' }}) AS chosen
+{%- endmacro %}
+
+{# Each feature's event rate over all its rows. Those of a long table need not share their rows. #}
+{% macro event_rates_query(counts, event) -%}
+SELECT feature,
+    sum(CASE WHEN class = {{ warehouse_fs.text(event) }} THEN copies * weight ELSE 0 END) / sum(copies * weight) AS rate
+FROM {{ counts }}
+GROUP BY feature
+{%- endmacro %}

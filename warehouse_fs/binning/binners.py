@@ -1,0 +1,39 @@
+"""Binners. Each takes a local engine, a job and the name of its fine counts, and gives the job's bins."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from warehouse_fs.binning.mdl import mdl_cuts
+from warehouse_fs.engines import Engine, Finish
+from warehouse_fs.job import Binning, ColumnBins, Job
+
+
+def quantile(engine: Engine, job: Job, fine: str) -> Binning:
+    """The rule that rendered SQL follows too. It also settles which features are numbers, and which keys."""
+    rules = engine.fetch_small(engine.macros.quantile_rules_query(job, fine)).to_pylist()
+    return Binning(
+        {rule["feature"]: ColumnBins(rule["cuts"][:-1] if rule["is_numeric"] else None) for rule in rules},
+        {rule["feature"]: rule["key_values"] for rule in rules if rule["key_values"] is not None},
+    )
+
+
+def mdl(engine: Engine, job: Job, fine: str) -> Binning:
+    binning = quantile(engine, job, fine)
+    columns = {name: ColumnBins(None if bins.cuts is None else []) for name, bins in binning.columns.items()}
+    counts = engine.fetch(engine.macros.class_weights_query(job, fine)).to_pandas()
+    for name, buckets in counts.groupby("feature", sort=False):
+        if columns[name].cuts is not None:
+            columns[name] = ColumnBins(_mdl_cuts_of(buckets))
+    return replace(binning, columns=columns, is_supervised=True)
+
+
+def _mdl_cuts_of(buckets: pd.DataFrame) -> list[float]:
+    """From one feature's weight in each bucket and class. Weights are scaled to count effective rows."""
+    weights = buckets.pivot(index="bucket", columns="class", values="weight").to_numpy(float, na_value=0)
+    ranges = buckets.groupby("bucket").agg({"lowest": "min", "highest": "max"})
+    scale = buckets["weight"].sum() / buckets["squares"].sum()
+    return mdl_cuts(ranges["lowest"].to_numpy(float), ranges["highest"].to_numpy(float), weights * scale)
+
+
+BINNERS: dict[str, Finish[Binning]] = {"quantile": quantile, "mdl": mdl}

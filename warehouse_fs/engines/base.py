@@ -1,0 +1,110 @@
+"""What every engine can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeAlias, TypeVar
+from uuid import uuid4
+
+import pandas as pd
+import pyarrow as pa
+
+from warehouse_fs.job import Job
+from warehouse_fs.render import Macros, macros
+
+T = TypeVar("T")
+
+Finish: TypeAlias = Callable[["Engine", Job, str], T]
+"""Takes a local engine, a job for some of the columns, and the name of their fine counts there."""
+
+TEMPORARY_PREFIX = "wfs_temporary_"
+
+
+def temporary_name() -> str:
+    return TEMPORARY_PREFIX + uuid4().hex
+
+
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    """Whole numbers with NULLs among them must not pass through doubles, which would change large IDs."""
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.int32(): pd.Int32Dtype()}
+    return table.to_pandas(types_mapper=nullable.get)
+
+
+class Engine(ABC):
+    dialect: str
+    title: str
+    """What to call it when talking to the user."""
+    is_lazy: bool
+    """Whether its users expect frames and views to be computed only when they ask, and never to be stored."""
+    most_parts = 1
+    """Into how many parts to split a grouping that may not fit in memory. A cluster splits it by itself."""
+
+    def __init__(self) -> None:
+        self.cleanup = ExitStack()
+
+    @property
+    def macros(self) -> Macros:
+        return macros(self.dialect)
+
+    @property
+    @abstractmethod
+    def local(self) -> "Engine":
+        """The DuckDB in which fine counts are binned and measured."""
+
+    @abstractmethod
+    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+        """Count the job's columns in batches, and `finish` each while its fine counts last.
+
+        The macros in counting/contract.sql say what those hold.
+        """
+
+    def each(self, works: list[Callable[["Engine"], T]]) -> Iterator[T]:
+        """The result of each work, given an engine that sees the same tables as this one."""
+        return (work(self) for work in works)
+
+    @abstractmethod
+    def fetch(self, select: str) -> pa.Table:
+        """The result of a SELECT."""
+
+    def fetch_small(self, select: str) -> pa.Table:
+        """As `fetch`, for a result so small that planning the query costs more than copying it."""
+        return self.fetch(select)
+
+    @abstractmethod
+    def frame(self, select: str) -> Any:
+        """A SELECT that may be large, as the data frame that this engine's users expect.
+
+        It outlives the engine.
+        """
+
+    @abstractmethod
+    def types(self, relation: str) -> dict[str, str]:
+        """The columns of a relation, with their SQL types."""
+
+    @abstractmethod
+    def find_table(self, name: str | None) -> tuple[str, str]:
+        """The name and the SQL of the table that a user named, or of the only one."""
+
+    @abstractmethod
+    def keep(self, select: str) -> str:
+        """Compute a SELECT once, inside the engine, and name the result until the engine closes."""
+
+    @abstractmethod
+    def drop(self, name: str) -> None:
+        """Free a result that was kept."""
+
+    @contextmanager
+    def keeping(self, select: str) -> Iterator[str]:
+        name = self.keep(select)
+        try:
+            yield name
+        finally:
+            self.drop(name)
+
+    @abstractmethod
+    def register(self, table: Any) -> str:
+        """Name an Arrow table until the engine closes."""
+
+    def close(self) -> None:
+        """Drop all that was kept or registered."""
+        self.cleanup.close()
