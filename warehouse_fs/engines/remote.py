@@ -1,6 +1,9 @@
-"""An engine that only counts. Its fine counts are small, and a DuckDB of our own does the rest."""
+"""An engine that only counts. Its fine counts are small, and a DuckDB of our own does the rest.
 
-from collections.abc import Iterator
+counting/portable/live.sql holds the statements.
+"""
+
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -10,12 +13,16 @@ from typing import TypeVar
 from warehouse_fs import progress
 from warehouse_fs.engines.base import Engine, Finish
 from warehouse_fs.engines.duckdb import PrivateDuckDB
+from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
 
 T = TypeVar("T")
 
 MOST_CELLS_AT_ONCE = 5_000_000
 """A small table's fine counts hold every value, so a wide one is fetched in batches of columns."""
+
+MOST_SPLITS = 12
+"""Each narrows a bucket some hundred times, so this many reach any double."""
 
 
 class RemoteEngine(Engine):
@@ -24,35 +31,47 @@ class RemoteEngine(Engine):
         return self.cleanup.enter_context(closing(PrivateDuckDB()))
 
     def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
-        cells = job.surveyed.rows * len(job.columns) if self.macros.is_small(job) else 0
-        count = max(ceil(cells / MOST_CELLS_AT_ONCE), 1)
+        cells = job.surveyed.rows * len(job.columns) if self.macros.is_small(job) else 1
+        batches = ceil(cells / MOST_CELLS_AT_ONCE)
         results = []
-        for batch in self._batches(job, count):
-            with self.local.keeping(self._fine_query(batch)) as fine:
-                results.append(finish(self.local, batch, fine))
-            progress.report("Counting", len(results), count)
+        for start in range(batches):
+            batch = replace(job, columns=job.columns[start::batches])
+            results.append(finish(self.local, batch, self._fine_counts(batch)))
+            progress.report("Counting", start + 1, batches)
         return results
 
-    def _batches(self, job: Job, count: int) -> Iterator[Job]:
-        return (replace(job, columns=job.columns[start::count]) for start in range(count))
-
-    def _fine_query(self, job: Job) -> str:
-        """A local SELECT of the job's fine counts. counting/portable/live.sql explains the passes."""
-        local = self.local.macros
+    def _fine_counts(self, job: Job) -> str:
         if job.binning:
-            return local.all_rows(self._pull(self.macros.binned_pass_query(job)))
-        first = self._pull(self.macros.first_pass_query(job))
-        unsettled = self.local.fetch(local.unsettled_query(job, first))["feature"].to_pylist()
-        if not unsettled:
-            return local.all_rows(first)
-        second = self._pull(self.macros.second_pass_query(self._numbers_of(job, unsettled)))
-        return local.both_passes_query(first, second, unsettled)
+            return self._pull(self.macros.binned_pass_query(job))
+        local, fine = self.local, self._settled_counts(job)
+        spelt = local.fetch(local.macros.local_spelt_numbers_query(job, fine))["feature"].to_pylist()
+        if not spelt:
+            return fine
+        numbers = self._settled_counts(self._numbers_of(job, spelt))
+        return local.keep(local.macros.local_respelt_query(fine, numbers, spelt))
+
+    def _settled_counts(self, job: Job) -> str:
+        local, fine = self.local, self._pull(self.macros.first_pass_query(job))
+        for _ in range(MOST_SPLITS):
+            buckets = local.fetch(local.macros.local_splits_query(job, fine)).to_pylist()
+            if not (splits := [bucket for bucket in buckets if bucket["shift"] is not None]):
+                return self._with_census(job, fine, {bucket["feature"] for bucket in buckets})
+            coarse = self._numbers_of(job, {split["feature"] for split in splits})
+            parts = self._pull(self.macros.split_pass_query(coarse, splits))
+            fine = local.keep(local.macros.local_split_query(job, fine, parts))
+        raise InputError("The table's numbers change from one scan to the next. Store it, and score that.")
+
+    def _with_census(self, job: Job, fine: str, keys: Collection[str]) -> str:
+        if not keys:
+            return fine
+        census = self._pull(self.macros.census_query(self._numbers_of(job, keys)))
+        return self.local.keep(self.local.macros.local_census_query(job, fine, census))
 
     def _pull(self, select: str) -> str:
         return self.local.register(self.fetch(select))
 
-    def _numbers_of(self, job: Job, features: list[str]) -> Job:
+    def _numbers_of(self, job: Job, features: Collection[str]) -> Job:
         """The job that counts just these features, as numbers."""
         columns = [replace(c, is_number=True) for c in job.columns if job.long or c.name in features]
-        where = self.macros.is_among(self.macros.long_name(job), features) if job.long else job.where
+        where = self.macros.is_among(self.macros.long_name(job), sorted(features)) if job.long else job.where
         return replace(job, columns=columns, where=where)

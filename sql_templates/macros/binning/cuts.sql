@@ -1,37 +1,43 @@
 {# The one rule for cut points, on every engine. #}
 
-{# Steps from `values` to `name`, which has the same rows with `cut`, `value_count` and `present` added.
+{# Steps from `values` to `name`, which has the same rows: `feature`, `number` and the columns in `keep`,
+   with `cut`, `value_count` and `present` added.
 
    `values` has `feature`, and one row for each of its distinct `number`s with that number's `value_rows`.
    Rows whose number is NULL only ride along. A cut is the largest number in its bin, or for the last bin
    infinity. A feature with no more values than bins gets a bin for each. #}
-{% macro cut_steps(name, values, bins) -%}
+{% macro cut_steps(name, values, bins, keep=[]) -%}
+{%- set kept = warehouse_fs.listed(['feature', 'number'] + keep) -%}
 {%- set in_order = 'PARTITION BY feature ORDER BY number ASC NULLS FIRST' -%}
 {%- set so_far = 'OVER (' ~ in_order ~ ' ROWS UNBOUNDED PRECEDING)' -%}
 {%- set overall = 'OVER (' ~ in_order ~ '\n            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)' -%}
 {%- set light_bins = 'greatest(%d - taken, 1)' % (bins + 1) -%}
+{%- set light_rows = 'CASE WHEN number IS NOT NULL AND value_rows * %d < present THEN value_rows ELSE %s END'
+    % (bins, warehouse_fs.number(0)) -%}
+{%- set ends_run = 'greatest(value_rows, coalesce(next_rows, present)) * %d >= present' % bins -%}
 -- Each number beside the next, and the rows of its column.
 {{ name }}_neighbours AS (
-    SELECT *, lead(value_rows) OVER ({{ in_order }}) AS next_rows,
-        sum(CASE WHEN number IS NOT NULL THEN value_rows END) {{ overall }} AS present
+    SELECT {{ kept }}, value_rows,
+        lead(value_rows) OVER ({{ in_order }}) AS next_rows,
+        sum(CASE WHEN number IS NOT NULL THEN value_rows END)
+            {{ overall }} AS present
     FROM {{ values }}
 ),
 -- A value with enough rows to fill a bin takes one. The light values share the bins that are left.
-{{ name }}_weighed AS (
-    SELECT *,
-        CASE WHEN number IS NOT NULL AND value_rows * {{ bins }} < present THEN value_rows ELSE 0 END AS light_rows,
-        value_rows * {{ bins }} >= present OR coalesce(next_rows * {{ bins }} >= present, true) AS ends_run
+{{ name }}_running AS (
+    SELECT {{ kept }}, value_rows, next_rows, present,
+        {{ ends_run }} AS ends_run,
+        sum({{ light_rows }})
+            {{ so_far }} AS running,
+        sum({{ light_rows }})
+            {{ overall }} AS light,
+        count(CASE WHEN {{ ends_run }} THEN number END)
+            {{ overall }} AS taken,
+        count(number) {{ overall }} AS value_count
     FROM {{ name }}_neighbours
 ),
-{{ name }}_running AS (
-    SELECT *, sum(light_rows) {{ so_far }} AS running,
-        sum(light_rows) {{ overall }} AS light,
-        sum(CASE WHEN number IS NOT NULL AND ends_run THEN 1 ELSE 0 END) {{ overall }} AS taken,
-        count(number) {{ overall }} AS value_count
-    FROM {{ name }}_weighed
-),
 {{ name }} AS (
-    SELECT *,
+    SELECT {{ kept }}, value_count, present,
         CASE
             WHEN number IS NULL THEN NULL
             WHEN next_rows IS NULL THEN {{ warehouse_fs.number('inf') }}

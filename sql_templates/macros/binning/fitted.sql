@@ -32,11 +32,15 @@
 )
 {%- endmacro %}
 
+{% macro value_facts(job) %}
+    {{ return(['distinct_values', 'words'] if warehouse_fs.has_text(job) else ['distinct_values']) }}
+{% endmacro %}
+
 {% macro has_text(job) %}
     {{ return('text' in job.columns | map(attribute='type') | list) }}
 {% endmacro %}
 
-{# Steps to `name`, with a row for each feature: its rule, and its `value_count`. #}
+{# Steps to `name`, with a row for each feature and its rule. #}
 {% macro quantile_rule_steps(job, name, fine) -%}
 {%- set wfs = warehouse_fs -%}
 {{ wfs.parsed_steps(job, name ~ '_parsed', fine) }},
@@ -47,14 +51,14 @@
     FROM {{ name }}_parsed
     GROUP BY feature, kind, bucket
 ),
-{{ wfs.cut_steps(name ~ '_cuts', name ~ '_values', job.bins) }},
+{{ wfs.cut_steps(name ~ '_cuts', name ~ '_values', job.bins, ['kind', 'lowest'] + wfs.value_facts(job)) }},
 {{ name }}_facts AS (
     SELECT feature, kind, {{ wfs.feature_facts(job) }}
     FROM {{ name }}_cuts
     GROUP BY feature, kind
 ),
 {{ name }} AS (
-    SELECT feature, all_values AS value_count,
+    SELECT feature,
         {{ wfs.fitted_rule(job) }}
     FROM {{ name }}_facts
 )
@@ -71,15 +75,17 @@ SELECT * FROM wfs_rules
 {% macro fitted_steps(job, fine) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set bucket = 'PARTITION BY feature, bucket' -%}
+{%- set kept = wfs.ruled_columns(job) + wfs.value_facts(job) -%}
 {{ wfs.parsed_steps(job, 'wfs_parsed', fine) }},
 -- One of each bucket's counts stands for the bucket.
 wfs_values AS (
-    SELECT *, sum(cut_rows) OVER ({{ bucket }}) AS value_rows,
+    SELECT {{ wfs.listed(kept) }},
+        sum(cut_rows) OVER ({{ bucket }}) AS value_rows,
         CASE WHEN sum(cut_rows) OVER ({{ bucket }}) > 0 AND row_number() OVER ({{ bucket }} ORDER BY class) = 1
             THEN max(highest) OVER ({{ bucket }}) END AS number
     FROM wfs_parsed
 ),
-{{ wfs.cut_steps('wfs_cuts', 'wfs_values', job.bins) }},
+{{ wfs.cut_steps('wfs_cuts', 'wfs_values', job.bins, kept[1:]) }},
 wfs_facts AS (
     SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
         {{ wfs.feature_facts(job, ' OVER (PARTITION BY feature)') }}

@@ -15,12 +15,43 @@
         count='times' if job.count else none, bins=job.bins)) }}
 {% endmacro %}
 
-{# Steps to `wfs_target`, the target's rule. #}
+{# Steps to `wfs_target`, one row with the target's `cuts` and `value_count`. Most targets have two values,
+   so this must be quick: one GROUP BY. A large table's fractions are rounded first, from their lowest up,
+   so that one worker need not sort them all. #}
 {% macro target_cut_steps(job) -%}
-{%- set alone = warehouse_fs.target_job(job) -%}
--- First the target alone, to cut it.
-{{ warehouse_fs.fine_steps(alone, 'wfs_target_fine') }},
-{{ warehouse_fs.quantile_rule_steps(alone, 'wfs_target', 'wfs_target_fine') }}
+{%- set wfs = warehouse_fs -%}
+{%- set rounds, bits, safe_to_round = job.target.type != 'integer', 17, wfs.number(1e200) -%}
+-- First the target alone. It keeps its values as classes if it has few, and is otherwise cut.
+wfs_outcomes AS (
+    SELECT 1 AS feature, {{ wfs.to_double('class') }} AS number{{ ', row_count' if job.count else '' }} FROM (
+    {{ wfs.source_rows(wfs.revised(job, columns=[], segments=[], period=none)) }}
+    ) AS labelled
+),
+{%- if rounds %}
+wfs_outcome_range AS (
+    SELECT feature, count(*) AS all_rows, min(CASE WHEN abs(number) < {{ safe_to_round }} THEN number END) AS bottom
+    FROM wfs_outcomes
+    GROUP BY feature
+),
+{%- endif %}
+wfs_outcome_values AS (
+    SELECT {{ wfs.broadcast('r') if rounds else '' }}o.feature, max(number) AS number, {{ wfs.to_double(wfs.count_rows(job)) }} AS value_rows
+    FROM wfs_outcomes o
+    {%- if rounds %}
+    JOIN wfs_outcome_range r ON o.feature = r.feature
+    GROUP BY o.feature, abs(number) < {{ safe_to_round }},
+        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND abs(number) < {{ safe_to_round }}
+            THEN {{ wfs.rounded('(number - bottom)', bits) }} ELSE number END
+    {%- else %}
+    GROUP BY o.feature, number
+    {%- endif %}
+),
+{{ wfs.cut_steps('wfs_outcome_cuts', 'wfs_outcome_values', job.bins) }},
+wfs_target AS (
+    SELECT feature AS rule_key, max(value_count) AS value_count, {{ wfs.sorted_array('cut') }} AS cuts
+    FROM wfs_outcome_cuts
+    GROUP BY feature
+)
 {%- endmacro %}
 
 {# A SELECT of `source_rows`, with its class binned by that rule. Hive joins only on a key. #}
@@ -31,8 +62,8 @@
     SELECT {{ wfs.broadcast('t') }}{{ wfs.listed(columns) }},
         CASE WHEN t.value_count <= {{ wfs.most_numeric_classes() }} THEN class
             ELSE {{ wfs.bin_position(wfs.to_double('class'), 't.cuts', wfs.most_places(job)) }} END AS class
-    FROM (SELECT *, 'outcome' AS ruled_by FROM (
+    FROM (SELECT scored.*, 1 AS rule_key FROM (
     {{ rows }}
     ) AS scored) s
-    JOIN (SELECT feature AS rule_of, value_count, cuts FROM wfs_target) t ON s.ruled_by = t.rule_of
+    JOIN wfs_target t ON s.rule_key = t.rule_key
 {%- endmacro %}

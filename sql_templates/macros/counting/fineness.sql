@@ -24,7 +24,8 @@
 
 {# Steps from `counts` to `name`, which has a row for each feature and bucket, with:
 
-   is_coarse   the bucket must be split: it holds many rows, or its column has few buckets
+   is_range    the bucket may hold several values
+   is_coarse   it must be split: it holds many rows, or its column has few buckets
    may_be_key  the column holds whole numbers that span about as many values as it has rows
    all_rows    the column's `stored_rows`
 
@@ -34,11 +35,13 @@
 {%- set wfs = warehouse_fs -%}
 {%- set fineness = wfs.fineness(job) -%}
 {%- set column = 'OVER (PARTITION BY feature)' -%}
+{%- set kept = (['feature', 'bucket', 'lowest', 'highest', 'is_range'] + extra | list) | join(', ') -%}
 {%- if job.period %}
 {{ wfs.baseline_steps(job, name ~ '_dated', counts) }},
 {%- endif %}
 {{ name }}_buckets AS (
     SELECT feature, bucket, min(lowest) AS lowest, max(highest) AS highest,
+        coalesce(min(lowest) < max(highest), max(highest) IS NOT NULL) AS is_range,
         {%- for alias, aggregate in extra.items() %}
         {{ aggregate }} AS {{ alias }},
         {%- endfor %}
@@ -48,19 +51,19 @@
     GROUP BY feature, bucket
 ),
 {{ name }}_columns AS (
-    SELECT *, highest IS NOT NULL AND coalesce(lowest < highest, true) AS is_range,
+    SELECT {{ kept }}, row_count,
         sum(stored_rows) {{ column }} AS all_rows,
         sum(row_count) {{ column }} AS present,
         count(row_count) {{ column }} AS buckets,
         max(highest) {{ column }} - min(coalesce(lowest, highest)) {{ column }} AS span,
         max(abs(highest)) {{ column }} AS magnitude,
-        max(CASE WHEN coalesce(lowest < highest, highest IS NOT NULL) THEN 1 ELSE 0 END) {{ column }} AS has_range,
-        max(CASE WHEN NOT ({{ wfs.is_whole('highest') }}) THEN 1 ELSE 0 END) {{ column }} AS has_fraction
+        count(CASE WHEN is_range THEN 1 END) {{ column }} AS ranges,
+        count(CASE WHEN NOT ({{ wfs.is_whole('highest') }}) THEN 1 END) {{ column }} AS fractions
     FROM {{ name }}_buckets
 ),
 {{ name }} AS (
-    SELECT feature, bucket, lowest, highest, is_range, all_rows{{ wfs.trailing(extra) }},
-        is_range AND (coalesce(row_count * {{ fineness }} > present, false) OR buckets < {{ fineness }}) AS is_coarse,
+    SELECT {{ kept }}, all_rows,
+        is_range AND (coalesce(row_count, 0) * {{ fineness }} > present OR buckets < {{ fineness }}) AS is_coarse,
         {{ 'false' if job.period else wfs.may_be_key() }} AS may_be_key
     FROM {{ name }}_columns
 )
@@ -69,8 +72,8 @@
 {# Where each bucket is one value, the values are counted already, unless doubles have merged some. #}
 {% macro may_be_key() -%}
     {%- set largest_exact = warehouse_fs.number(2 ** 53) -%}
-    coalesce(has_fraction = 0 AND {{ warehouse_fs.sure_span('span', 'magnitude') }} <= present * 2
-            AND (magnitude > {{ largest_exact }} OR (has_range = 1 AND span * 2 >= present)), false)
+    coalesce(fractions = 0 AND {{ warehouse_fs.sure_span('span', 'magnitude') }} <= present * 2
+            AND (magnitude > {{ largest_exact }} OR (ranges > 0 AND span * 2 >= present)), false)
 {%- endmacro %}
 
 {# The least that a span of doubles can have been before its ends were rounded. #}

@@ -107,8 +107,8 @@
     array_to_string({{ items }}, {{ warehouse_fs.text(separator) }})
 {%- endmacro %}
 
-{% macro default__unpivoted(relation, values, keep) -%}
-    SELECT unnest({{ warehouse_fs.array(range(1, values | length + 1)) }}) AS place,
+{% macro default__unpivoted(relation, values, keep, place) -%}
+    SELECT unnest({{ warehouse_fs.array(range(1, values | length + 1)) }}) AS {{ place }},
         unnest({{ warehouse_fs.array(values) }}) AS cell{{ warehouse_fs.trailing(keep) }}
     FROM {{ relation }}
 {%- endmacro %}

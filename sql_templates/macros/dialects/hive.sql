@@ -42,8 +42,8 @@
     {{ items }}[{{ position - 1 if position is number else position ~ ' - 1' }}]
 {%- endmacro %}
 
-{% macro hive__unpivoted(relation, values, keep) -%}
-    {{ warehouse_fs.lateral_view(relation, warehouse_fs.array(values), keep) }}
+{% macro hive__unpivoted(relation, values, keep, place) -%}
+    {{ warehouse_fs.lateral_view(relation, warehouse_fs.array(values), keep, place) }}
 {%- endmacro %}
 
 {# Hive cannot print the message. #}

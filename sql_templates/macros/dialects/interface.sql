@@ -68,7 +68,7 @@
     {{ return(adapter.dispatch('total', 'warehouse_fs')(double)) }}
 {% endmacro %}
 
-{# The same double, in the form that is quickest to group by. NULL may become NaN. #}
+{# What is quickest to group by in place of a double. #}
 {% macro grouping_key(double) %}
     {{ return(adapter.dispatch('grouping_key', 'warehouse_fs')(double)) }}
 {% endmacro %}
@@ -121,8 +121,8 @@
 {% endmacro %}
 
 {# A SELECT with a row for each of `values`: its `place` from 1, the value as `cell`, and `keep`. #}
-{% macro unpivoted(relation, values, keep) %}
-    {{ return(adapter.dispatch('unpivoted', 'warehouse_fs')(relation, values, keep)) }}
+{% macro unpivoted(relation, values, keep, place='place') %}
+    {{ return(adapter.dispatch('unpivoted', 'warehouse_fs')(relation, values, keep, place)) }}
 {% endmacro %}
 
 {# A SELECT with a row for each item of the array `items`: `keep`, and the item as `alias`. #}

@@ -56,9 +56,9 @@
     {{ double }} = rint({{ double }})
 {%- endmacro %}
 
-{# A key that is NULL misses Spark's fast hash table. #}
+{# Spark's fast hash table takes no NULL, and rounded doubles all collide in it. #}
 {% macro spark__grouping_key(double) -%}
-    coalesce({{ double }}, {{ warehouse_fs.number('nan') }})
+    xxhash64({{ double }})
 {%- endmacro %}
 
 {% macro spark__matches(value, pattern) -%}
@@ -109,10 +109,10 @@
 
 {# Java does not compile a generated method of over 8,000 bytes, and Spark then crawls. So a long array is
    built in a stage of its own. The hint parts the stages, and merges no partitions. #}
-{% macro spark__unpivoted(relation, values, keep) -%}
+{% macro spark__unpivoted(relation, values, keep, place) -%}
     {%- set most_in_one_method = 40 -%}
     {%- if values | length <= most_in_one_method -%}
-    {{ warehouse_fs.lateral_view(relation, warehouse_fs.array(values), keep) }}
+    {{ warehouse_fs.lateral_view(relation, warehouse_fs.array(values), keep, place) }}
     {%- else -%}
     {%- set listed -%}
     (
@@ -121,12 +121,12 @@
         FROM {{ relation }}
     ) AS listed
     {%- endset -%}
-    {{ warehouse_fs.lateral_view(listed, 'cells', keep) }}
+    {{ warehouse_fs.lateral_view(listed, 'cells', keep, place) }}
     {%- endif -%}
 {%- endmacro %}
 
-{% macro lateral_view(relation, cells, keep) -%}
-    SELECT from_zero + 1 AS place, cell{{ warehouse_fs.trailing(keep) }}
+{% macro lateral_view(relation, cells, keep, place) -%}
+    SELECT from_zero + 1 AS {{ place }}, cell{{ warehouse_fs.trailing(keep) }}
     FROM {{ relation }}
     LATERAL VIEW posexplode({{ cells }}) unpivoted AS from_zero, cell
 {%- endmacro %}

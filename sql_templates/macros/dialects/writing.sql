@@ -36,10 +36,6 @@
     {{ value }} IN ({{ warehouse_fs.listed(warehouse_fs.each(warehouse_fs.text, texts)) }})
 {%- endmacro %}
 
-{% macro all_rows(relation) -%}
-    SELECT * FROM {{ relation }}
-{%- endmacro %}
-
 {# Several relations as one, as it would follow FROM. #}
 {% macro stacked(relations) -%}
     {%- if relations | length == 1 -%}

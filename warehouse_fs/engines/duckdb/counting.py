@@ -11,7 +11,7 @@ from warehouse_fs.render import macros
 
 T = TypeVar("T")
 
-SMALL_TABLE_BATCH = 256
+SMALL_TABLE_BATCH = 160
 """Columns of a small table in one statement, which has no branch for each."""
 FEWEST_TO_HALVE = 16
 """With this many columns, two batches that overlap save more than a second set of statements costs."""

@@ -26,7 +26,7 @@
     {%- do branches.append(branch) -%}
 {%- endfor -%}
 WITH
-{{ wfs.duckdb_source_step(job) }}
+{{ wfs.duckdb_source_step(wfs.revised(job, is_computed=true)) }}
 {{ wfs.duckdb_fine_counts(job, branches | join('\n    UNION ALL ')) }}
 {%- endmacro %}
 
@@ -43,34 +43,29 @@ WITH
 {%- set shares, edges, buckets = [], [], [] -%}
 {%- for half_step in range(2 * steps + 1) %}{% do shares.append(half_step / steps / 2) %}{% endfor -%}
 {%- for step in range(1, steps) -%}
-    {%- do edges.append('edges%d[place]' % step) -%}
-    {%- do buckets.append('%d + (number = edges%d[place])::int' % (2 * step, step)) -%}
+    {%- do edges.append('edge%d' % step) -%}
+    {%- do buckets.append('%d + (number = edge%d)::int' % (2 * step, step)) -%}
 {%- endfor -%}
-(WITH wfs_numbers AS NOT MATERIALIZED (
-    SELECT *, CASE WHEN NOT isnan(cell) THEN cell + 0 END AS number
-    FROM ({{ wfs.unpivoted('wfs_source', wfs.each(wfs.double_of, columns), wfs.row_columns(job)) }})
-),
--- A value with enough rows to fill a bin would cover two of these quantiles.
-wfs_quantiles AS (
-    SELECT place, quantile_disc(number, {{ shares }}::double[]) AS quantiles
-    FROM wfs_numbers
+{%- set doubles = wfs.each(wfs.double_of, columns) -%}
+(WITH wfs_quantiles AS (
+    SELECT place, quantile_disc(CASE WHEN NOT isnan(cell) THEN cell END, {{ shares }}::double[]) AS quantiles,
+        -- A value with enough rows to fill a bin would cover two of the quantiles.
+        count_if(NOT isnan(cell)) >= {{ rows_per_step * steps }} AND list_unique(quantiles) = len(quantiles) AS merges
+    FROM ({{ wfs.unpivoted('wfs_source', doubles, []) }})
     GROUP BY place
-    HAVING count(number) >= {{ rows_per_step * steps }} AND list_unique(quantiles) = len(quantiles)
 ),
--- One row, with a list for each quantile. A join would copy all the quantiles to each value.
-wfs_edges AS (
-    SELECT
-        {%- for step in range(1, steps) %}
-        list(quantiles[{{ 2 * step + 1 }}] ORDER BY place) AS edges{{ step }}{{ '' if loop.last else ',' }}
-        {%- endfor %}
-    FROM range(1, {{ columns | length + 1 }}) AS places (place) LEFT JOIN wfs_quantiles USING (place)
+wfs_edges AS MATERIALIZED (
+    SELECT place, merges
+        {%- for edge in edges %}, quantiles[{{ 2 * loop.index + 1 }}] AS {{ edge }}{% endfor %}
+    FROM wfs_quantiles
 )
 SELECT {{ wfs.places_among(job, columns) }}[place] AS feature, NULL::varchar AS level, bucket,
     min(number) AS lowest, max(number) AS highest, {{ wfs.tallies(job) }}, 1 AS copies
 FROM (
-    SELECT *, CASE WHEN edges1[place] IS NULL OR number IS NULL THEN number
-        ELSE {{ wfs.search_cuts('number', edges, buckets + [2 * steps]) }} END AS bucket
-    FROM wfs_numbers, wfs_edges
+    SELECT place, number, {{ wfs.row_columns(job) | join(', ') }},
+        CASE WHEN merges AND NOT isnan(number) THEN {{ wfs.search_cuts('number', edges, buckets + [2 * steps]) }}
+            ELSE number END AS bucket
+    FROM (SELECT *, {{ wfs.by_place(doubles) }} AS number FROM wfs_source, wfs_edges)
 )
 GROUP BY place, bucket{{ wfs.tally_keys(job) }})
 {%- endmacro %}

@@ -5,7 +5,7 @@
     {{ return(warehouse_fs.portable_steps(job, name, warehouse_fs.number_steps)) }}
 {% endmacro %}
 
-{# `count_numbers` is the macro that gives the steps for a branch of numbers. #}
+{# `count_numbers` is the macro that gives the steps for a branch of numbers. It gets any keywords too. #}
 {% macro portable_steps(job, name, count_numbers) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set numbers = job.columns | selectattr('is_number') | list -%}
@@ -20,7 +20,7 @@
 {%- for branch, columns in branches.items() if columns %}
 {%- set steps = wfs.level_steps if branch == 'levels' else wfs.binned_steps if job.binning else count_numbers %}
 {%- do used.append(name ~ '_' ~ branch) %}
-{{ steps(wfs.revised(job, columns=columns), used[-1], name ~ '_source') }},
+{{ steps(wfs.revised(job, columns=columns), used[-1], name ~ '_source', **kwargs) }},
 {%- endfor %}
 -- The fine counts: the rows of each column by level or by bucket, and by class.
 {{ name }} AS (
@@ -34,8 +34,6 @@
     {%- if job.long -%}
     SELECT feature, {{ values[0] }} AS cell, {{ keep | join(', ') }} FROM {{ source }}
     {%- else -%}
-    SELECT place AS feature, cell, {{ keep | join(', ') }} FROM (
-    {{ warehouse_fs.unpivoted(source, values, keep) }}
-    ) AS unpivoted
+    {{ warehouse_fs.unpivoted(source, values, keep, place='feature') }}
     {%- endif -%}
 {%- endmacro %}

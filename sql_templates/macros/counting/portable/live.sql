@@ -1,5 +1,6 @@
 {# The portable way when Python is at hand (warehouse_fs/engines/remote.py). One pass counts every column as
-   the first look would. Only the columns that it does not settle are counted again. #}
+   the first look would. Further passes read only the columns that it left unsettled. The queries whose
+   names start with `local` run in DuckDB, on the fine counts so far. #}
 
 {% macro first_pass_query(job) -%}
 WITH
@@ -12,62 +13,101 @@ SELECT * FROM wfs_fine
 {{ warehouse_fs.bucket_count_steps(job, name, name ~ '_cells', bucket='rounded') }}
 {%- endmacro %}
 
-{# The features of the first pass whose numbers are not fine enough: those of a column of numbers, or those
-   that text spells and that were condensed. #}
-{% macro unsettled_query(job, fine) -%}
-{%- set wfs = warehouse_fs -%}
+{# The buckets to split, and a row without a shift for each other bucket of a possible key. #}
+{% macro local_splits_query(job, fine) -%}
 WITH
-{{- wfs.judged_steps(job, 'wfs_judged', fine) }},
-{{ wfs.quantile_rule_steps(job, 'wfs_rules', fine) }}
-SELECT feature FROM wfs_judged
-WHERE is_coarse OR may_be_key OR (is_range AND all_rows <= {{ wfs.exact_rows() }})
-UNION
-SELECT feature FROM {{ fine }}
-WHERE copies > 1 AND {{ wfs.parsed('level') }} IS NOT NULL
-    AND feature IN (SELECT feature FROM wfs_rules WHERE is_numeric)
+{{- warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
+SELECT feature, lowest AS bottom, highest AS top, may_be_key, {{ warehouse_fs.splitting_shift(job) }} AS shift
+FROM wfs_judged
+WHERE may_be_key OR {{ warehouse_fs.needs_split() }}
+ORDER BY feature, bucket
 {%- endmacro %}
 
-{# The fine counts of the numbers of a job's columns. Where many values lie in a tiny range, they have been
-   counted one by one, so neighbours with few rows are merged before they leave the engine. #}
-{% macro second_pass_query(job) -%}
-{%- set wfs = warehouse_fs -%}
-{%- set slices = 100 * wfs.fineness(job) -%}
-{%- set keys = wfs.segment_keys(job) + ['class'] -%}
+{# The fine counts of just those buckets, in parts. The job's columns are all numbers. #}
+{% macro split_pass_query(job, splits) -%}
 WITH
-{{ wfs.fine_steps(job, 'wfs_fine') }},
-wfs_running AS (
-    SELECT *, count(*) OVER (PARTITION BY feature) AS cells,
-        sum(row_count) OVER (PARTITION BY feature) AS present,
-        sum(row_count) OVER (PARTITION BY feature ORDER BY bucket) AS running
-    FROM wfs_fine
-    WHERE bucket IS NOT NULL
+{{ warehouse_fs.portable_steps(job, 'wfs_fine', warehouse_fs.split_count_steps, splits=splits) }}
+SELECT * FROM wfs_fine
+{%- endmacro %}
+
+{% macro split_count_steps(job, name, source, splits) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set names = job.columns | map(attribute='name') | list -%}
+{%- set rows = [] -%}
+{%- for split in splits if job.long or split.feature in names -%}
+    {%- set feature = wfs.text(split.feature) if job.long else names.index(split.feature) + 1 -%}
+    {%- do rows.append([feature] + wfs.each(wfs.number, [split.bottom, split.top, split.shift])) -%}
+{%- endfor -%}
+{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
+{{ name }}_splits AS (
+    SELECT feature, bottom, top, shift, {{ wfs.first_bucket(job, 'top') }} AS rounded
+    FROM ({{ wfs.literal_rows(['feature', 'bottom', 'top', 'shift'], rows) }}) AS listed
 ),
-wfs_sliced AS (
-    SELECT *, floor({{ wfs.number(slices) }} * running / present) AS last_slice,
-        floor({{ wfs.number(slices) }} * (running - sum(row_count) OVER (PARTITION BY feature, bucket)) / present)
-            AS first_slice
-    FROM wfs_running
+{{ name }}_bucketed AS (
+    SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number,
+        {{ wfs.part_of_bucket() }} AS bucket
+    FROM {{ name }}_cells c
+    JOIN {{ name }}_splits s ON c.feature = s.feature AND c.rounded = s.rounded
+    WHERE number BETWEEN s.bottom AND s.top
 ),
-wfs_merged AS (
-    SELECT feature, kind, {{ keys | join(', ') }}, lowest, highest, row_count, weight, squares, distinct_values,
-        CASE WHEN cells <= {{ slices }} OR present <= {{ wfs.exact_rows() }} THEN bucket
-            ELSE min(bucket) OVER (PARTITION BY feature, first_slice, last_slice) END AS bucket
-    FROM wfs_sliced
+{{ wfs.bucket_count_steps(job, name, name ~ '_bucketed') }}
+{%- endmacro %}
+
+{# `fine`, with the buckets that were split replaced by their `parts`. #}
+{% macro local_split_query(job, fine, parts) -%}
+WITH
+{{- warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
+SELECT * FROM {{ fine }} AS counts
+WHERE NOT EXISTS (
+    SELECT 1 FROM wfs_judged j
+    WHERE j.feature = counts.feature AND j.bucket = counts.bucket AND {{ warehouse_fs.needs_split() }}
 )
-SELECT feature, kind, {{ wfs.to_text('NULL') }} AS level, bucket, min(lowest) AS lowest, max(highest) AS highest,
-    {{ keys | join(', ') }}, sum(row_count) AS row_count, sum(weight) AS weight, sum(squares) AS squares,
-    CAST(1 AS bigint) AS copies, max(distinct_values) AS distinct_values
-FROM wfs_merged
-GROUP BY feature, kind, bucket, {{ keys | join(', ') }}
+UNION ALL
+SELECT * FROM {{ parts }}
 {%- endmacro %}
 
-{# The first pass, with the numbers of `features` taken from the second. #}
-{% macro both_passes_query(first, second, features) -%}
-SELECT * FROM {{ first }}
-WHERE NOT {{ warehouse_fs.is_among('feature', features) }}
-    OR coalesce(bucket, {{ warehouse_fs.parsed('level') }}) IS NULL
+{# The distinct values of each of a job's columns that holds only whole numbers. #}
+{% macro census_query(job) -%}
+WITH
+{{ warehouse_fs.portable_steps(job, 'wfs_census', warehouse_fs.census_steps) }}
+SELECT * FROM wfs_census
+{%- endmacro %}
+
+{% macro census_steps(job, name, source) -%}
+{%- set wfs = warehouse_fs -%}
+{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
+{{ name }}_values AS (
+    SELECT feature, max(number) AS number FROM {{ name }}_cells
+    WHERE NOT {{ wfs.is_nan('number') }}
+    GROUP BY feature, cell
+),
+{{ name }} AS (
+    SELECT {{ wfs.feature_name(job) }} AS feature, count(*) AS distinct_values
+    FROM {{ name }}_values AS counted
+    GROUP BY counted.feature
+    HAVING count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END) = 0
+)
+{%- endmacro %}
+
+{% macro local_census_query(job, fine, census) -%}
+SELECT {{ warehouse_fs.fine_columns(job) | reject('eq', 'distinct_values') | join(', ') }}, census.distinct_values
+FROM {{ fine }} LEFT JOIN {{ census }} AS census USING (feature)
+{%- endmacro %}
+
+{# The features of text that spells numbers, of which some were condensed. They must be counted as numbers. #}
+{% macro local_spelt_numbers_query(job, fine) -%}
+WITH
+{{ warehouse_fs.quantile_rule_steps(job, 'wfs_rules', fine) }}
+SELECT DISTINCT feature FROM {{ fine }} JOIN wfs_rules USING (feature)
+WHERE is_numeric AND copies > 1 AND {{ warehouse_fs.parsed('level') }} IS NOT NULL
+{%- endmacro %}
+
+{# `fine`, with the levels that spell the numbers of `features` replaced by the buckets of `numbers`. #}
+{% macro local_respelt_query(fine, numbers, features) -%}
+SELECT * FROM {{ fine }}
+WHERE NOT {{ warehouse_fs.is_among('feature', features) }} OR {{ warehouse_fs.parsed('level') }} IS NULL
 UNION ALL
-SELECT * FROM {{ second }}
+SELECT * FROM {{ numbers }} WHERE bucket IS NOT NULL
 {%- endmacro %}
 
 {# Under given bins the engine merges its counts too, since it may hold any number of unseen levels.

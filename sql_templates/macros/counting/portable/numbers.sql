@@ -7,22 +7,22 @@
 
 {% macro number_steps(job, name, source) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set segments = wfs.leading(wfs.segment_keys(job)) -%}
-{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
-{%- if wfs.bins_target(job) %}
-{#- The looks need no class, so they need not wait for the target's cuts. #}
+{#- The looks need no class, so they need not wait for the target's cuts. -#}
+{%- set seen = name ~ ('_seen' if wfs.bins_target(job) else '_cells') -%}
+{%- if wfs.bins_target(job) -%}
 {{ name }}_rows AS (
     {{ wfs.source_rows(job) }}
 ),
-{{ wfs.rounded_cells_steps(job, name ~ '_seen', name ~ '_rows') }},
-{%- endif %}
-{%- set seen = name ~ ('_seen' if wfs.bins_target(job) else '_cells') %}
+{{ wfs.rounded_cells_steps(job, seen, name ~ '_rows') }},
+{% endif -%}
+{{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
 {{ wfs.first_look_steps(job, name ~ '_splits', seen) }},
 {{ wfs.second_look_steps(job, name ~ '_parts', seen, name ~ '_splits') }},
 -- The count.
 {{ name }}_bucketed AS (
     SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number, s.distinct_values,
-        CASE WHEN array_contains(s.exact_parts, {{ wfs.part_of_bucket() }}) THEN number
+        CASE WHEN s.shift IS NULL THEN c.rounded
+            WHEN array_contains(s.exact_parts, {{ wfs.part_of_bucket() }}) THEN number
             ELSE {{ wfs.part_of_bucket() }} END AS bucket
     FROM {{ name }}_cells c
     LEFT JOIN {{ name }}_parts s ON c.feature = s.feature AND c.rounded = s.rounded
@@ -31,29 +31,33 @@
 {%- endmacro %}
 
 {# Steps to a cell for each row and column, with its `number` and that number `rounded`. Integers keep
-   their type in `cell`, since doubles would merge large keys, and those under 1,024 are not rounded. #}
+   their type in `cell`, since doubles would merge large keys. #}
 {% macro rounded_cells_steps(job, name, source) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set are_integers = job.columns[0].type == 'integer' -%}
-{%- set bits = (10 if are_integers else 7) + (job.bins // 16).bit_length() -%}
-{%- set safe_to_round = '1e200' -%}
 {%- set values = job.columns | map(attribute='alias') | list if are_integers
     else wfs.each(wfs.double_of, job.columns) -%}
-{%- set keeps_values = wfs.long_levels(job) -%}
+{%- set number = wfs.to_double('cell') if are_integers else '(cell + %s)' % wfs.number(0) -%}
 -- One cell for each row and column of {{ 'integers' if are_integers else 'doubles' }}.
 {{ name }}_unpivoted AS (
     {{ wfs.cells(job, source, values) }}
 ),
 {{ name }} AS (
-    SELECT *,
-        {%- if wfs.is_small(job) or job.binning %}
-        number AS rounded
-        {%- else %}
-        CASE WHEN abs(number) < {{ safe_to_round }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
-            THEN {{ wfs.rounded('number', bits) }} ELSE number END AS rounded
-        {%- endif %}
-    FROM (SELECT *, {{ wfs.to_double('cell') if are_integers else 'cell + 0' }} AS number FROM {{ name }}_unpivoted) AS cells
+    SELECT feature, {{ wfs.row_columns(job) | join(', ') }}, cell, {{ number }} AS number,
+        {{ number if wfs.is_small(job) or job.binning else wfs.first_bucket(job, number) }} AS rounded
+    FROM {{ name }}_unpivoted
 )
+{%- endmacro %}
+
+{# A number's bucket before anything is known of its column. Integers under 1,024 stay as they are. #}
+{% macro first_bucket(job, number) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set bits = wfs.fineness(job).bit_length() + (3 if job.columns[0].type == 'integer' else 0) -%}
+    {%- set safe_to_round = wfs.number(1e200) -%}
+    {%- set keeps_values = wfs.long_levels(job) -%}
+    CASE WHEN abs({{ number }}) < {{ safe_to_round }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
+            THEN {{ wfs.rounded(number, bits) }}
+            ELSE {{ number }} END
 {%- endmacro %}
 
 {# For a long table, a condition on the features that the user calls categorical, if there are any. #}
@@ -62,42 +66,52 @@
     {{ return(warehouse_fs.matches_names('feature', patterns) if patterns else none) }}
 {% endmacro %}
 
-{# Steps to the buckets of the columns that need a second look. A bucket's `shift` splits it: one of NULL
-   leaves it whole, and one of 0 keeps every value, as a small table needs. #}
+{# Steps to the buckets of the columns that need a second look, each with its `shift`. #}
 {% macro first_look_steps(job, name, cells) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set parts_per_bucket = 4 * wfs.fineness(job) -%}
-{%- set key = wfs.grouping_key('rounded') -%}
 {%- set period = ', segment1' if job.period else '' -%}
 -- The first look.
 {{ name }}_counts AS (
-    SELECT feature, {{ key }} AS bucket{{ period }},
+    SELECT feature, max(rounded) AS bucket{{ period }},
         {{ wfs.cleaned('min(number)') }} AS lowest,
         {{ wfs.cleaned('max(number)') }} AS highest,
         count(*) AS stored_rows, {{ wfs.count_rows(job) }} AS row_count
     FROM {{ cells }}
-    GROUP BY feature, {{ key }}{{ period }}
+    GROUP BY feature, {{ wfs.grouping_key('rounded') }}{{ period }}
 ),
 {{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', stored_rows='stored_rows') }},
 {{ name }}_all AS (
     SELECT feature, bucket AS rounded, lowest AS bottom, highest AS top, may_be_key,
-        CASE WHEN is_range AND all_rows <= {{ wfs.exact_rows() }} THEN {{ wfs.number(0) }}
-            WHEN is_coarse THEN {{ wfs.shift_for('(highest - lowest) / %d' % parts_per_bucket) }} END AS shift
+        {{ wfs.splitting_shift(job) }} AS shift,
+        count(CASE WHEN {{ wfs.needs_split() }} THEN 1 END) OVER (PARTITION BY feature) AS splits
     FROM {{ name }}_judged
     WHERE highest IS NOT NULL
 ),
 {{ name }} AS (
-    SELECT feature, rounded, bottom, top, may_be_key, shift
-    FROM (SELECT *, count(shift) OVER (PARTITION BY feature) AS splits FROM {{ name }}_all) AS counted
-    WHERE splits > 0 OR may_be_key
+    SELECT feature, rounded, bottom, top, may_be_key, shift FROM {{ name }}_all WHERE splits > 0 OR may_be_key
 )
 {%- endmacro %}
 
-{# The part of its bucket that a cell `c` is in, given the bucket's split `s`. It stays within the bucket's
+{# Of a row of `judged_steps`. A small table needs every value. #}
+{% macro needs_split() -%}
+    (is_coarse OR (is_range AND all_rows <= {{ warehouse_fs.exact_rows() }}))
+{%- endmacro %}
+
+{# The shift that splits such a bucket evenly. One of NULL leaves it whole, and one of 0 keeps every value,
+   as is also needed where the bucket is only a few doubles wide. #}
+{% macro splitting_shift(job) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set parts, narrowest = 4 * wfs.fineness(job), wfs.number(1e-12) -%}
+    CASE WHEN NOT {{ wfs.needs_split() }} THEN NULL
+            WHEN all_rows <= {{ wfs.exact_rows() }} OR highest - lowest <= (abs(highest) + {{ narrowest }}) * {{ narrowest }}
+                THEN {{ wfs.number(0) }}
+            ELSE {{ wfs.shift_for('(highest - lowest) / %d' % parts) }} END
+{%- endmacro %}
+
+{# The part of its bucket that a `number` is in, given the bucket's split `s`. It stays within the bucket's
    values, so that it cannot meet a neighbour's. #}
 {% macro part_of_bucket() -%}
-    CASE WHEN s.shift IS NULL THEN c.rounded
-                ELSE least(greatest(number + s.shift - s.shift, s.bottom), s.top) END
+    least(greatest(number + s.shift - s.shift, s.bottom), s.top)
 {%- endmacro %}
 
 {# Steps to the same splits, with the `exact_parts` of each. A column that may be a key is counted by value
@@ -106,35 +120,35 @@
 {%- set wfs = warehouse_fs -%}
 {%- set period = ', segment1' if job.period else '' -%}
 {%- set split = ['rounded', 'bottom', 'top', 'shift'] -%}
-{%- set extra = {'key_values': 'count(key_value)', 'fractions': 'count(fraction)'} -%}
+{%- set extra = {'key_values': 'count(key_value)', 'key_fractions': 'count(fraction)'} -%}
 {%- for column in split %}{% do extra.update({column: 'max(%s)' % column}) %}{% endfor -%}
 -- The second look.
 {{ name }}_cells AS (
-    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }}, {{ wfs.row_columns(job) | join(', ') }}, number,
-        {{ wfs.part_of_bucket() }} AS bucket,
-        CASE WHEN s.may_be_key THEN cell END AS exact_value, s.may_be_key
+    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }}, {{ wfs.row_columns(job) | join(', ') }},
+        number, CASE WHEN s.may_be_key THEN cell END AS key_value,
+        CASE WHEN s.shift IS NULL THEN c.rounded ELSE {{ wfs.part_of_bucket() }} END AS bucket
     FROM {{ cells }} c
     JOIN {{ splits }} s ON c.feature = s.feature AND c.rounded = s.rounded
 ),
 {{ name }}_counts AS (
-    SELECT feature, bucket{{ period }}, min(number) AS lowest, max(number) AS highest,
-        {% for column in split %}max({{ column }}) AS {{ column }}, {% endfor %}
-        {{ wfs.count_rows(job) }} AS row_count,
-        CASE WHEN may_be_key THEN 1 END AS key_value,
+    SELECT feature, max(bucket) AS bucket{{ period }}, min(number) AS lowest, max(number) AS highest,
+        {{ wfs.count_rows(job) }} AS row_count, key_value,
+        {% for column in split %}max({{ column }}) AS {{ column }},{{ '' if loop.last else ' ' }}{% endfor %}
         CASE WHEN NOT ({{ wfs.is_whole('max(number)') }}) THEN 1 END AS fraction
     FROM {{ name }}_cells
-    GROUP BY feature, bucket{{ period }}, may_be_key, coalesce(exact_value, 0)
+    GROUP BY feature, {{ wfs.grouping_key('bucket') }}{{ period }}, key_value
 ),
 {{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', extra) }},
+{{ name }}_all AS (
+    SELECT feature, {{ split | join(', ') }}, CASE WHEN is_coarse THEN bucket END AS exact_part,
+        CASE WHEN key_values > 0 AND sum(key_fractions) OVER (PARTITION BY feature) = 0
+            THEN sum(key_values) OVER (PARTITION BY feature) END AS distinct_values
+    FROM {{ name }}_judged
+),
 {{ name }} AS (
     SELECT feature, {{ split | join(', ') }}, max(distinct_values) AS distinct_values,
         {{ wfs.sorted_array('exact_part') }} AS exact_parts
-    FROM (
-        SELECT *, CASE WHEN is_coarse THEN bucket END AS exact_part,
-            CASE WHEN key_values > 0 AND sum(fractions) OVER (PARTITION BY feature) = 0
-                THEN sum(key_values) OVER (PARTITION BY feature) END AS distinct_values
-        FROM {{ name }}_judged
-    ) AS parts
+    FROM {{ name }}_all
     GROUP BY feature, {{ split | join(', ') }}
 )
 {%- endmacro %}
@@ -166,12 +180,11 @@
 {% macro bucket_count_steps(job, name, cells, bucket='bucket', distinct_values='CAST(NULL AS bigint)') -%}
 {%- set wfs = warehouse_fs -%}
 {%- set keys = wfs.leading(wfs.segment_keys(job)) ~ 'class' -%}
-{%- set key = wfs.grouping_key(bucket) -%}
 {{ name }}_counts AS (
-    SELECT feature, {{ key }} AS bucket, {{ keys }}, {{ wfs.sum_rows(job) }},
+    SELECT feature, max({{ bucket }}) AS bucket, {{ keys }}, {{ wfs.sum_rows(job) }},
         min(number) AS lowest, max(number) AS highest, {{ distinct_values }} AS distinct_values
     FROM {{ cells }}
-    GROUP BY feature, {{ key }}, {{ keys }}
+    GROUP BY feature, {{ wfs.grouping_key(bucket) }}, {{ keys }}
 ),
 {{ name }} AS (
     {{ wfs.as_fine_counts(job, name ~ '_counts', bucket=wfs.cleaned('bucket'), lowest=wfs.cleaned('lowest'),
