@@ -5,9 +5,9 @@ from pathlib import Path
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, not_found
-from warehouse_fs.sources.delimited import scratch_folder
 from warehouse_fs.sources.options import Reading
-from warehouse_fs.sources.text_files import load_text
+from warehouse_fs.sources.text.delimited import scratch_folder
+from warehouse_fs.sources.text.loading import load_text
 
 _DATA_SUFFIXES = {".parquet", ".parq", ".pq", ".csv", ".tsv", ".txt", ".gz"}
 
@@ -66,7 +66,7 @@ def read_files(
         return f"read_parquet({paths}, can_have_nan = true{', union_by_name = true' * (len(files) > 1)})"
     names = {file: str(file) if len(files) > 1 else file.name for file in files}
     if formats == {"excel"}:
-        from warehouse_fs.sources.excel import save_sheet
+        from warehouse_fs.sources.text.excel import save_sheet
 
         folder = scratch_folder(engine)
         names = {folder / f"{place}.csv": name for place, name in enumerate(names.values())}

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
-from warehouse_fs.sources.kinds import TextColumn
-from warehouse_fs.sources.spellings import BLANK, MISSING, Spelling, matches
+from warehouse_fs.sources.text.kinds import TextColumn
+from warehouse_fs.sources.text.spellings import BLANK, MISSING, Spelling, matches
 
 _WAYS_OUT = {
     "decimal": "its mark may set off decimals or thousands. Pass --decimal '.' or --decimal ','.",

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-from warehouse_fs.sources.spellings import BLANK, MISSING, TEXT, WHOLE, Spelling, among_words, spellings_for
+from warehouse_fs.sources.text.spellings import (
+    BLANK,
+    MISSING,
+    TEXT,
+    WHOLE,
+    Spelling,
+    among_words,
+    spellings_for,
+)
 
 _FEW_LEVELS = 30
 _MISSING = re.compile(MISSING)

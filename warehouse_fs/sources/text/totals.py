@@ -3,7 +3,7 @@
 import re
 
 from warehouse_fs.engines.duckdb import DuckDB
-from warehouse_fs.sources.kinds import TextColumn
+from warehouse_fs.sources.text.kinds import TextColumn
 
 _LABEL = re.compile(r"(grand )?totals?\b.*|sum:?", re.IGNORECASE)
 

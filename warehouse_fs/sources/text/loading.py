@@ -6,13 +6,13 @@ from pathlib import Path
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.sources import remarks
-from warehouse_fs.sources.delimited import TextFile, explain, preview, text_columns, text_rows
-from warehouse_fs.sources.kinds import TextColumn
 from warehouse_fs.sources.options import Reading
-from warehouse_fs.sources.spellings import BLANK
-from warehouse_fs.sources.totals import totals_label
-from warehouse_fs.sources.typed import keep_typed
+from warehouse_fs.sources.text import remarks
+from warehouse_fs.sources.text.delimited import TextFile, explain, preview, text_columns, text_rows
+from warehouse_fs.sources.text.kinds import TextColumn
+from warehouse_fs.sources.text.spellings import BLANK
+from warehouse_fs.sources.text.totals import totals_label
+from warehouse_fs.sources.text.typed import keep_typed
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
 

@@ -2,8 +2,8 @@
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import some
-from warehouse_fs.sources.delimited import TextFile
-from warehouse_fs.sources.kinds import TextColumn
+from warehouse_fs.sources.text.delimited import TextFile
+from warehouse_fs.sources.text.kinds import TextColumn
 
 
 def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[str]:

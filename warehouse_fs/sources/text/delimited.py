@@ -12,10 +12,10 @@ from urllib.parse import unquote
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
-from warehouse_fs.sources.decoding import is_gzip, is_utf8, not_text, open_text
-from warehouse_fs.sources.headers import ROWS_SEARCHED, Header, column_names, find_header, split_rows
-from warehouse_fs.sources.kinds import TextColumn
 from warehouse_fs.sources.options import Reading
+from warehouse_fs.sources.text.decoding import is_gzip, is_utf8, not_text, open_text
+from warehouse_fs.sources.text.headers import ROWS_SEARCHED, Header, column_names, find_header, split_rows
+from warehouse_fs.sources.text.kinds import TextColumn
 
 SAMPLE_CHARACTERS = 64_000
 
