@@ -70,7 +70,7 @@ def applying(
 ) -> Iterator[tuple[Table, str]]:
     """The open table, and the SELECT that applies the file to it."""
     loaded = _load(file, options)
-    with open_table(source, table, options) as opened:
+    with open_table(source, table, options, inputs=loaded.inputs) as opened:
         names = _spellings(loaded.inputs, opened.types)
         select = loaded.select(
             opened.engine.macros, opened.sql, names, opened.types, _kept(options, opened.types)

@@ -10,7 +10,7 @@ from warehouse_fs.render import macros
 MOST_COLUMNS = 20_000
 DATE_TYPES = ("date", "timestamp", "local_timestamp")
 
-Names: TypeAlias = str | Iterable[str] | None
+Names: TypeAlias = str | int | Iterable[str | int] | None
 """A list of names or patterns, or one text with commas between them."""
 
 
@@ -33,12 +33,20 @@ def find_column(name: str, columns: Collection[str]) -> str:
     found = [column for column in columns if column.strip().casefold() == name.strip().casefold()]
     if len(found) != 1:
         raise not_found("column", name, columns)
+    # SQL cannot tell y from Y, so the second of them was numbered as it was read.
+    if twins := [column for column in columns if re.fullmatch(rf"{re.escape(name)}_\d+", column)]:
+        raise InputError(
+            f"{name!r} may mean {found[0]!r} or {twins[0]!r}, since names that differ only in letter case "
+            "are numbered as they are read. Give one of those two."
+        )
     return found[0]
 
 
 def split_names(names: Names, columns: Collection[str] = ()) -> list[str]:
     if names is None:
         return []
+    if not isinstance(names, Iterable):
+        return [str(names)]  # A frame's columns may be numbered.
     if not isinstance(names, str):
         return [str(name) for name in names]
     return [names] if names in columns else [name.strip() for name in names.split(",") if name.strip()]

@@ -32,7 +32,7 @@ def report(
     `by` adds each segment's ranking. `drift` names a column of dates or periods, and adds each column's PSI.
     """
     check_scoring(source, options)
-    path = check_destination(output, source, options.get("use_bins"))
+    path = check_destination(output, source, options.get("use_bins"), options.get("save_bins"))
     if not pages.is_page(path):
         raise InputError(f"A report is a web page. End the name of {path.name} in .html.")
     if target is None and (drift is None or split_names(by) or options.get("save_bins")):

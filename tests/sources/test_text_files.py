@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warehouse_fs as wfs
+from tests.support.reading import read
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
 from warehouse_fs.sources import open_beside, open_table
@@ -30,22 +31,6 @@ VALUES = {
 }
 MANY = 30_000
 """More rows than are previewed."""
-
-
-def read(source, target=None, **options):
-    with open_table(source, None, options, target=target) as table:
-        return table.engine.fetch(f"FROM {table.sql}").to_pydict(), table.types, " ".join(table.notes)
-
-
-@pytest.fixture
-def save(tmp_path):
-    def write(content, name="data.csv"):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
 
 
 def as_csv(rows, delimiter=","):
@@ -111,6 +96,12 @@ def test_each_way_of_saving_gives_the_clean_table(save, way, target):
         (["01.02.2024"], "DATE", [date(2024, 2, 1)]),
         (["01/01/2024"], "DATE", [date(2024, 1, 1)]),
         (["31-Jan-24", "1 March 2024"], "DATE", [date(2024, 1, 31), date(2024, 3, 1)]),
+        (["Dec-2015", "march 2016", "NA"], "DATE", [date(2015, 12, 1), date(2016, 3, 1), None]),
+        (["2015-12", "2016/01"], "DATE", [date(2015, 12, 1), date(2016, 1, 1)]),
+        (["12/2015", "1/2016"], "DATE", [date(2015, 12, 1), date(2016, 1, 1)]),
+        (["2011-12", "2012-13"], "VARCHAR", ["2011-12", "2012-13"]),
+        (["Marketing 2015"], "VARCHAR", ["Marketing 2015"]),
+        (["-", "+", "?"], "VARCHAR", ["-", "+", "?"]),
         (["Jan 31, 2024"], "DATE", [date(2024, 1, 31)]),
         (["2024-01-31", "2024/1/2 9:30"], "TIMESTAMP", [datetime(2024, 1, 31), datetime(2024, 1, 2, 9, 30)]),
         (["2024-01-31T10:00:00+02:00"], "TIMESTAMP", [datetime(2024, 1, 31, 8)]),
@@ -132,6 +123,19 @@ def test_kinds(save, texts, type, values):
         ("1.5", "1_000", "VARCHAR", "1_000"),
         ("12", "99999999999999999999", "VARCHAR", "99999999999999999999"),
         ("12", "NULL", "BIGINT", None),
+        ("12", "1e2", "DOUBLE", 100),
+        ("12", "+5", "BIGINT", 5),
+        ("12", "x", "VARCHAR", "x"),
+        ("1.5", "01.5", "VARCHAR", "01.5"),
+        ("1.5", "-01.5", "VARCHAR", "-01.5"),
+        ("1.5", "+-1.5", "VARCHAR", "+-1.5"),
+        ("1.5", "1E2345", "VARCHAR", "1E2345"),
+        ("1.5", "NaN", "DOUBLE", None),
+        ("1.5", "#REF!", "DOUBLE", None),
+        ("a", " b", "VARCHAR", "b"),
+        ("a", "b ", "VARCHAR", "b"),
+        ("a", " ", "VARCHAR", None),
+        ("a", "u\u0308", "VARCHAR", "ü"),
         ("12", "$1,200", "BIGINT", 1200),
         ("", "2.5", "DOUBLE", 2.5),
         ("NA", "FR", "VARCHAR", "FR"),
@@ -304,7 +308,7 @@ def test_files_without_a_table(save, content, cause):
 
 @pytest.mark.parametrize(
     "option",
-    [{"encoding": "klingon"}, {"decimal": "x"}, {"delimiter": "ab"}, {"header_row": 0}, {"header_row": 9}],
+    [{"encoding": "klingon"}, {"decimal": "x"}, {"delimiter": "ab"}, {"header_row": -1}, {"header_row": 9}],
 )
 def test_bad_options(save, option):
     with pytest.raises(InputError, match=next(iter(option)).replace("_", "-")):

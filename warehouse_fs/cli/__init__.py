@@ -2,12 +2,19 @@
 
 import gc
 import os
+import signal
 import sys
 
 from warehouse_fs.errors import InputError
 
+_SIGNAL_EXIT = 128
+"""Shells report a signal as this plus its number."""
+
 
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, _unwind)
     try:
         # What the imports create lives to the end, so collecting garbage among it would only cost time.
         gc.disable()
@@ -27,6 +34,12 @@ def main() -> None:
         )
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _unwind(number: int, _frame: object) -> None:
+    """Leave by an exception, so that scratch folders and drafts are removed on the way."""
+    signal.signal(number, signal.SIG_IGN)
+    sys.exit(_SIGNAL_EXIT + number)
 
 
 def _stop(message: str) -> None:

@@ -37,9 +37,9 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
     elif output and "source" in given and "schema" not in given:
         from warehouse_fs.applying import applying
 
-        files.check_suffix(output)
+        files.format_for(output)
         with showing_progress(), applying(**given) as (opened, select):
-            files.write_select(opened.engine, select, output)
+            files.write_select(opened.engine, select, output, format)
         tell(*opened.notes, f"Wrote {output}")
     else:
         with showing_progress():

@@ -57,7 +57,7 @@ reading = together(
     option("--query", "SQL", "Read this SELECT. A file is called source in it."),
     option("--encoding", "NAME", "Of a text file. UTF-8 by default."),
     option("--delimiter", "CHAR", "Of a text file, if it is not found."),
-    option("--header-row", "N", "The line that names a file's columns.", type=int),
+    option("--header-row", "N", "The line that names a file's columns, or 0 if none does.", type=int),
     option("--decimal", ".|,", "The decimal mark, where 1.234 is ambiguous."),
     option("--date-order", "dmy|mdy", "Where 01/02/2024 is ambiguous."),
     option("--memory-limit", "SIZE", "DuckDB spills to disk past this, such as 4GB."),

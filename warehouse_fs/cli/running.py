@@ -1,5 +1,6 @@
 """What every command does around its function: options, checks on the output, and showing the result."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -18,8 +19,11 @@ from warehouse_fs.output import files, terminal
 from warehouse_fs.output.report.pages import is_page
 
 _INPUT_OPTIONS = ("source", "events", "pairs", "use_bins", "file", "schema")
+_OUTPUT_OPTIONS = ("output", "save_bins", "save")
+_FILE_IN_SQL = re.compile(r"""['"]([^'"]+\.[A-Za-z]+)['"]""")
 _SOURCES = (
-    "SOURCE is a DuckDB, CSV, Parquet or Excel file, a glob, or a partitioned folder. "
+    "SOURCE is a DuckDB, Parquet, CSV, Excel, JSON, Feather or ORC file, a glob, a partitioned folder, "
+    "a Delta or Iceberg table, an s3:// path, or - for standard input. "
     "TABLE names the table or sheet, if there are several."
 )
 
@@ -31,8 +35,7 @@ def command(*groups: Decorator) -> Callable[[Function], click.Command]:
         @wraps(function)
         def run(**parsed: Any) -> None:
             given = {name: value for name, value in parsed.items() if value is not None}
-            if "output" in given:
-                check_destination(given["output"], *map(given.get, _INPUT_OPTIONS))
+            _check_outputs(given)
             try:
                 function(**given)
             except KeyboardInterrupt:
@@ -41,6 +44,14 @@ def command(*groups: Decorator) -> Callable[[Function], click.Command]:
         return click.command(epilog=_SOURCES)(options.together(*groups)(run))
 
     return decorate
+
+
+def _check_outputs(given: dict[str, Any]) -> None:
+    taken = [given.get(name) for name in _INPUT_OPTIONS]
+    taken += _FILE_IN_SQL.findall(f"{given.get('query', '')} {given.get('where', '')}")
+    for name in _OUTPUT_OPTIONS:
+        if name in given:
+            taken.append(check_destination(given[name], *taken))
 
 
 def table_command(
@@ -55,7 +66,7 @@ def table_command(
         @wraps(function)
         def run(format: str, output: Path | None = None, **given: Any) -> None:
             if output:
-                files.check_suffix(output)
+                files.format_for(output)
             if report and output and is_page(output):
                 with showing_progress():
                     frame = report(output=output, **given)
@@ -72,7 +83,7 @@ def table_command(
 def show(frame: pd.DataFrame, format: str, output: Path | None, view: terminal.View) -> None:
     tell(*frame.attrs.get("notes", ()))
     if output:
-        files.write(frame, output)
+        files.write(frame, output, format)
         tell(f"Wrote {output}")
     elif format == "table":
         Console(highlight=False).print(view(frame))

@@ -54,7 +54,7 @@ def select_constraint(
         )
     if pairs is not None and id is None:
         raise InputError("--pairs needs --id, the column whose values the pairs name.")
-    with open_table(source, table, options, target=target or id) as opened:
+    with open_table(source, table, options, target=target, heading=id) as opened:
         listed = None if pairs is None else read_pairs(open_beside(opened, pairs, options))
         names, evidence = _gather(opened, options, target, id, listed)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from warehouse_fs.atomic import replacing
+from warehouse_fs.atomic import is_stream, replacing
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
@@ -45,20 +45,24 @@ def as_json(frame: pd.DataFrame) -> str:
 TEXT_FORMATS: dict[str, Callable[[pd.DataFrame], str]] = {"csv": as_csv, "json": as_json}
 
 
-def check_suffix(path: Path) -> None:
+def format_for(path: Path, asked: str = "table") -> str:
+    """That of the file's extension. A pipe or device without one gets the --format, or else CSV."""
     suffixes = [".csv", ".json", ".parquet", ".html"]
-    if path.suffix.lower() not in suffixes:
-        raise InputError(
-            f"Cannot tell which format {path.name} should have. End its name in {', '.join(suffixes)}."
-        )
+    if path.suffix.lower() in suffixes:
+        return path.suffix.lower().removeprefix(".")
+    if is_stream(path):
+        return asked if asked in TEXT_FORMATS else "csv"
+    raise InputError(
+        f"Cannot tell which format {path.name} should have. End its name in {', '.join(suffixes)}."
+    )
 
 
-def write(frame: pd.DataFrame, path: Path) -> None:
-    """Write in the format of the file's extension."""
-    if pages.is_page(path):
+def write(frame: pd.DataFrame, path: Path, asked: str = "table") -> None:
+    """Write in the format that `format_for` gives."""
+    format_name = format_for(path, asked)
+    if format_name == "html":
         pages.write_table(frame, path)
         return
-    format_name = path.suffix.lower().removeprefix(".")
     with replacing(path) as draft:
         if format_name == "parquet":
             plain = frame.copy(deep=False)
@@ -68,12 +72,12 @@ def write(frame: pd.DataFrame, path: Path) -> None:
             draft.write_text(TEXT_FORMATS[format_name](frame), encoding="utf-8", newline="")
 
 
-def write_select(engine: Engine, select: str, path: Path) -> None:
+def write_select(engine: Engine, select: str, path: Path, asked: str = "table") -> None:
     """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
-    suffix = path.suffix.lower()
-    if not isinstance(engine, DuckDB) or suffix not in (".csv", ".parquet"):
-        write(engine.frame(select), path)
-    elif suffix == ".csv":
+    format_name = format_for(path, asked)
+    if not isinstance(engine, DuckDB) or format_name not in ("csv", "parquet"):
+        write(engine.frame(select), path, asked)
+    elif format_name == "csv":
         columns = [_as_text_in_sql(engine, name, type) for name, type in engine.types(f"({select})").items()]
         with replacing(path) as draft:
             name = engine.macros.text(str(draft))

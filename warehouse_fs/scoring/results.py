@@ -68,7 +68,7 @@ def drift(
 def check_scoring(source: Source, options: Scoring) -> None:
     check_options(options, Scoring)
     if path := options.get("save_bins"):
-        check_destination(path, source)
+        check_destination(path, source, options.get("use_bins"))
 
 
 def count_and_save(table: Table, job: Job, options: Scoring) -> str:

@@ -2,8 +2,9 @@
 
 import os
 import re
+import weakref
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from duckdb import DuckDBPyConnection
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.sources import user_sql
-from warehouse_fs.sources.files import file_format, list_files
-from warehouse_fs.sources.opening import names_a_file, open_table
+from warehouse_fs.sources.files import local_files, names_a_file
+from warehouse_fs.sources.formats import file_format
+from warehouse_fs.sources.opening import open_table
 from warehouse_fs.sources.options import Reading, Source
 from warehouse_fs.sources.schemas import plain_csv, read_schema, table_name
 from warehouse_fs.sources.table import Table
@@ -24,13 +26,20 @@ class Described:
     types: dict[str, str] | None
     """None when only the name is known."""
     is_computed: bool = False
-    misread: Collection[str] = ()
-    """The columns of a text file that DuckDB by itself would not read as we do."""
+    tidy: Table | None = None
+    """The text file that `sql` reads, as we read it. It is open while the description is."""
 
     def check(self, used: Collection[str], where: str | None) -> None:
-        """Refuse if the statement would use one of those, or if its condition seems to name one."""
+        """Refuse if the statement, or its condition, uses a column that DuckDB would not read as we do."""
+        if self.tidy is None or self.types is None:
+            return
         words = f" {' '.join(_words(where or ''))} "
-        if misread := [n for n in self.misread if n in used or where and f" {' '.join(_words(n))} " in words]:
+        named = {
+            n: type
+            for n, type in self.types.items()
+            if n in used or where and f" {' '.join(_words(n))} " in words
+        }
+        if misread := _misread(self.tidy, self.sql, named):
             raise InputError(
                 f"DuckDB by itself would read {some(misread)} from this file without tidying, so the "
                 "statement would give other results. Leave such columns out, run the command on the file "
@@ -64,46 +73,60 @@ def describe_table(
         if not sql:
             raise InputError("Say which table the SQL is for: give --schema FILE, or a sample of the table.")
         return Described(sql, None, bool(query))
-    return _from_sample(source, table, sql, dialect, reading, target)
-
-
-def _from_sample(
-    source: Source, table: str | None, sql: str | None, dialect: str, reading: Reading, target: str | None
-) -> Described:
-    files = list_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
-    file_kind = file_format(files[0]) if files else None
+    is_path = isinstance(source, str | os.PathLike)
+    files = [file.path for file in local_files(os.fspath(source))] if is_path else []
+    file_kind = file_format(files[0]) if files else "other" if is_path else None
     is_file = file_kind not in (None, "duckdb")
-    if is_file and reading.get("query"):
+    if is_file and query:
         raise InputError(
             "Rendered SQL cannot query a sample file. Give --schema with the columns that the query returns."
         )
-    unfiltered = reading.copy()
-    unfiltered["where"] = None
-    with open_table(source, None if is_file else table, unfiltered, target=target) as opened:
-        types, direct = opened.types, opened.sql if file_kind in ("parquet", "duckdb") else None
-        if file_kind == "text":
-            # The real table will have been loaded without our tidying, so trust only types that need none.
-            with suppress(InputError):
-                if list(plain := opened.engine.types(plain_csv(files))) == list(types):
-                    types, direct = plain, plain_csv(files)
-        if sql:
-            return Described(sql, types, opened.is_computed)
-        if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
-            return Described(table_name(opened.name, dialect), types, opened.is_computed)
-        if is_file and dialect == "duckdb" and direct:
-            return (
-                Described(direct, types, True, _misread(opened, direct, types))
-                if file_kind == "text"
-                else Described(direct, types)
+    # The sample's own classes matter only to a statement that will read that very file.
+    classes = target if is_file and dialect == "duckdb" and not sql else None
+    unfiltered = reading | {"where": None}
+    with ExitStack() as cleanup:
+        opened = cleanup.enter_context(
+            open_table(
+                source,
+                None if is_file else table,
+                unfiltered,
+                target=classes,
+                heading=target,
+                is_rendered=True,
             )
-        if is_file and dialect != "duckdb" and len(files) == 1:
-            return Described(table_name(Path(source).name.split(".")[0], dialect), types)
+        )
+        described = _from_sample(source, opened, files, file_kind, sql, dialect)
+        if described.tidy:
+            weakref.finalize(described, cleanup.pop_all().close)
+        return described
+
+
+def _from_sample(
+    source: Source, opened: Table, files: list[Path], file_kind: str | None, sql: str | None, dialect: str
+) -> Described:
+    is_file = file_kind not in (None, "duckdb")
+    types, direct = opened.types, opened.sql if file_kind == "parquet" else None
+    if file_kind == "text":
+        # The real table will have been loaded without our tidying, so trust only types that need none.
+        with suppress(InputError):
+            if list(plain := opened.engine.types(plain_csv(files))) == list(types):
+                types, direct = plain, plain_csv(files)
+    if sql:
+        return Described(sql, types, opened.is_computed)
+    if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
+        return Described(table_name(opened.name, dialect), types, opened.is_computed)
+    if dialect == "duckdb" and direct:
+        return Described(direct, types, True, opened) if file_kind == "text" else Described(direct, types)
+    if is_file and dialect != "duckdb" and len(files) == 1:
+        return Described(table_name(Path(source).name.split(".")[0], dialect), types)
     raise InputError("Name the table that the SQL will read, after the sample.")
 
 
 def _misread(tidy: Table, plain: str, types: dict[str, str]) -> list[str]:
     """The columns whose values differ between two readings of a file, by a sum of their hashes."""
     macros = tidy.engine.macros
+    if not types:
+        return []
 
     def fingerprints(relation: str, types: dict[str, str]) -> list[str]:
         sums = []
@@ -115,5 +138,10 @@ def _misread(tidy: Table, plain: str, types: dict[str, str]) -> list[str]:
             sums.append(f"sum(hash({value}))::string")
         return tidy.engine.fetch(f"SELECT [{', '.join(sums)}] FROM {relation}")[0][0].as_py()
 
-    pairs = zip(types, fingerprints(tidy.sql, tidy.types), fingerprints(plain, types), strict=True)
+    pairs = zip(
+        types,
+        fingerprints(tidy.sql, {name: tidy.types[name] for name in types}),
+        fingerprints(plain, types),
+        strict=True,
+    )
     return [name for name, ours, theirs in pairs if ours != theirs]

@@ -37,6 +37,8 @@ def as_arrow(frame: Any) -> pa.Table:
 
 
 def _column(values: pd.Series) -> pa.Array:
+    if isinstance(values.dtype, pd.CategoricalDtype) and isinstance(values.cat.categories, pd.IntervalIndex):
+        values = values.cat.rename_categories(str)
     if isinstance(values.dtype, pd.SparseDtype):
         values = values.sparse.to_dense()
     if values.dtype == "float16":

@@ -1,12 +1,13 @@
 """From a source of any sort to an engine and a table."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
 import duckdb
+import pyarrow as pa
 
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
@@ -14,24 +15,33 @@ from warehouse_fs.engines.duckdb import DuckDB, plain_errors
 from warehouse_fs.engines.private_duckdb import PrivateDuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
-from warehouse_fs.sources.files import file_format, list_files, read_files
+from warehouse_fs.sources.categories import arrow_levels, with_enums
+from warehouse_fs.sources.files import database_file, names_a_file, read_path
 from warehouse_fs.sources.frames import as_arrow
-from warehouse_fs.sources.options import Reading, Source
+from warehouse_fs.sources.options import Purpose, Reading, Source
 from warehouse_fs.sources.table import Table
+from warehouse_fs.sources.transactions import minding_transaction
 
 
 @contextmanager
 def open_table(
-    source: Source, table: str | None = None, reading: Reading | None = None, *, target: str | None = None
+    source: Source,
+    table: str | None = None,
+    reading: Reading | None = None,
+    *,
+    target: str | None = None,
+    heading: str | None = None,
+    inputs: Collection[str] | None = None,
+    is_rendered: bool = False,
 ) -> Iterator[Table]:
-    """The rows that the user chose.
-
-    `reading` may hold other options too. `target` helps to find a file's header.
-    """
+    """The rows that the user chose. `reading` may hold other options too. `Purpose` explains the keywords."""
     reading = reading or {}
+    target, heading = (None if name is None else str(name) for name in (target, heading))
+    purpose = Purpose(target, target or heading, inputs, is_rendered)
     progress.report("Reading")
-    with closing(_engine_for(source, reading)) as engine:
-        yield _filtered(_find(engine, source, table, reading, target), reading.get("where"))
+    with minding_transaction(source), closing(_engine_for(source, reading)) as engine:
+        found, twins = _find(engine, source, table, reading, purpose)
+        yield _as_written(_filtered(found, reading.get("where")), twins).with_classes(target)
 
 
 def open_beside(
@@ -45,18 +55,15 @@ def open_beside(
         return replace(_named(engine, source), notes=first.notes)
     if engine.dialect == "spark" and not _is_spark(source):
         reading["where"] = None
-        with open_table(source, None, reading, target=column) as local:
+        with open_table(source, None, reading, heading=column) as local:
             sql = engine.register(local.engine.fetch(f"FROM {local.sql}"))
             found = Table(engine, sql, engine.types(sql), local.name, notes=local.notes)
     else:
-        found = _find(engine, source, None, reading, column)
+        found, _ = _find(
+            engine, source, None, reading, Purpose(heading=None if column is None else str(column))
+        )
     first.notes.extend(found.notes)
     return replace(found, notes=first.notes)
-
-
-def names_a_file(text: str) -> bool:
-    suffixes = (".csv", ".tsv", ".txt", ".gz", ".parquet", ".xlsx")
-    return Path(text).is_file() or any(mark in text for mark in "/\\*") or text.lower().endswith(suffixes)
 
 
 def _is_spark(source: Source) -> bool:
@@ -83,42 +90,50 @@ def _engine_for(source: Source, reading: Reading) -> Engine:
     return engine
 
 
-def _find(engine: Engine, source: Source, name: str | None, reading: Reading, target: str | None) -> Table:
+def _find(
+    engine: Engine, source: Source, name: str | None, reading: Reading, purpose: Purpose
+) -> tuple[Table, dict[str, str]]:
+    """The table, and the twins that hold the text of the columns that should come out as written."""
     query = reading.get("query")
-    files = list_files(os.fspath(source)) if isinstance(source, str | os.PathLike) else []
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
     is_database = isinstance(source, duckdb.DuckDBPyConnection) or hasattr(type(source), "builder")
-    if len(files) == 1 and file_format(files[0]) == "duckdb" and isinstance(engine, PrivateDuckDB):
-        engine.attach(files[0])
+    if path is not None and isinstance(engine, PrivateDuckDB) and (file := database_file(path)):
+        engine.attach(file)
         is_database = True
     if is_database:
         if query and name:
             raise InputError("Give a table or a query, not both: the query names its own tables.")
-        return _queried(engine, user_sql.query(query, engine.dialect)) if query else _named(engine, name)
+        return _queried(engine, user_sql.query(query, engine.dialect)) if query else _named(engine, name), {}
 
-    notes: list[str] = []
-    label = Path(source).name if files else "the table"
-    aliases = ["source", label.split(".")[0].lower()]
-    if files and isinstance(engine, DuckDB):
-        if name and not query and name.lower() not in aliases and file_format(files[0]) != "excel":
-            raise InputError(
-                f"{label} holds one table, so {name!r} names nothing. If it belongs to a list, "
-                "write the list without spaces, as in --exclude a,b."
-            )
-        sql = read_files(engine, files, name, None if query else target, reading, notes)
+    if path is not None and isinstance(engine, DuckDB):
+        found, twins = read_path(engine, path, name, reading, purpose)
     else:
-        sql = _in_memory(engine, source)
+        sql = _in_memory(engine, source, purpose)
+        found, twins = Table(engine, sql, engine.types(sql)), {}
     if not query:
-        return Table(engine, sql, engine.types(sql), label, notes=notes)
+        return found, twins
+    sql, aliases = _as_written(found, twins).sql, ["source", found.name.split(".")[0].lower()]
     # In a query, a file or a frame answers to `source`, to the file's name, and to the table's.
     aliases = list(dict.fromkeys([*aliases, (name or "source").lower()]))
     steps = ", ".join(f"{engine.macros.quote(alias)} AS (SELECT * FROM {sql})" for alias in aliases)
     queried = _queried(
         engine, f"(WITH {steps} SELECT * FROM {user_sql.query(query, engine.dialect)}) AS queried"
     )
-    return replace(queried, notes=notes)
+    return replace(queried, notes=found.notes), {}
 
 
-def _in_memory(engine: Engine, source: Source) -> str:
+def _as_written(table: Table, twins: dict[str, str]) -> Table:
+    """Put each twin in the place of its column."""
+    if not twins:
+        return table
+    quote = table.engine.macros.quote
+    names = [name for name in table.types if name not in twins.values()]
+    values = ", ".join(f"{quote(twins.get(name, name))} AS {quote(name)}" for name in names)
+    sql = f"(SELECT {values} FROM {table.sql})"
+    return replace(table, sql=sql, types=table.engine.types(sql))
+
+
+def _in_memory(engine: Engine, source: Source, purpose: Purpose) -> str:
     if _is_spark(source):
         from warehouse_fs.engines.spark import Spark
 
@@ -130,8 +145,12 @@ def _in_memory(engine: Engine, source: Source) -> str:
     if isinstance(source, duckdb.DuckDBPyRelation):
         # A relation does not reveal its connection, so its rows stream, once, into ours.
         with plain_errors():
-            return engine.keep(f"FROM {engine.register(source.to_arrow_reader())}")
-    return engine.register(as_arrow(source))
+            sql = engine.keep(f"FROM {engine.register(pa.RecordBatchReader.from_stream(source))}")
+        typed: Iterable[tuple[str, Any]] = zip(engine.types(sql), source.types, strict=True)
+        enums = {name: dict(type.children)["values"] for name, type in typed if type.id == "enum"}
+        return with_enums(engine, sql, enums, purpose)
+    rows = as_arrow(source)
+    return with_enums(engine, engine.register(rows), arrow_levels(rows), purpose)
 
 
 def _named(engine: Engine, name: str | None) -> Table:

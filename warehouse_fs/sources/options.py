@@ -1,13 +1,14 @@
 """The options that every function takes about its source."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict
 
 from warehouse_fs.errors import not_found
 
 Source: TypeAlias = Any
-"""A path, glob or folder; a DuckDB connection or relation; a pandas, Polars or Arrow table; a Spark
-DataFrame or session.
+"""A path, glob or folder, here or on S3; a DuckDB connection or relation; a pandas, Polars or Arrow
+table; a Spark DataFrame or session.
 """
 
 
@@ -21,6 +22,20 @@ class Reading(TypedDict, total=False):
     date_order: str | None
     memory_limit: str | None
     threads: int | None
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """What the caller will do with the table, as far as that bears on reading it."""
+
+    target: str | None = None
+    """The column whose classes are each given one spelling."""
+    heading: str | None = None
+    """A column's name, which helps to find a file's header."""
+    inputs: Collection[str] | None = None
+    """If given, the other columns only pass through, and must not change."""
+    is_rendered: bool = False
+    """The table's SQL may be run elsewhere, so it should name nothing of ours."""
 
 
 def check_options(options: Mapping[str, Any], allowed: Any) -> None:

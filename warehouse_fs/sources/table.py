@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from warehouse_fs.engines import Engine
+from warehouse_fs.sources.classes import respelt
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Table:
     """Each scan runs a query again, which may be slow or give other rows."""
     notes: list[str] = field(default_factory=list)
     """What the user should know about the result. Methods add theirs, and return all in `attrs["notes"]`."""
+    target: str | None = None
+    """Of a computed table, the column whose classes will get one spelling each once it is settled."""
 
     def settled(self, columns: Iterable[str]) -> Self:
         """The same table, safe to scan many times. A computed one is kept once, with these columns only."""
@@ -27,7 +30,16 @@ class Table:
             return self
         types = {name: self.types[name] for name in columns}
         select = f"SELECT {', '.join(map(self.engine.macros.quote, types))} FROM {self.sql}"
-        return replace(self, sql=self.engine.keep(select), types=types, is_computed=False)
+        kept = replace(self, sql=self.engine.keep(select), types=types, is_computed=False, target=None)
+        return kept.with_classes(self.target)
+
+    def with_classes(self, target: str | None) -> Self:
+        """The same table, in which Yes, yes and YES are one class of the target."""
+        if self.is_computed:
+            return replace(self, target=target)
+        if sql := respelt(self.engine, self.sql, self.types, target, self.notes):
+            return replace(self, sql=sql, types=self.engine.types(sql))
+        return self
 
     def fewest_values(self, column: str) -> float:
         """How many it surely has, in fixed memory: a third of an estimate that is seldom off by a third."""

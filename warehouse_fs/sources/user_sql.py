@@ -1,5 +1,6 @@
 """Checks on the SQL that users pass: a condition, a query, a table's name. It is never translated."""
 
+from collections.abc import Collection
 from typing import Any
 
 from warehouse_fs.errors import InputError
@@ -52,6 +53,26 @@ def query(text: str, dialect: str) -> str:
     if not isinstance(parsed, exp.Query | exp.Pivot) or parsed.find(exp.DML, exp.Into):
         raise InputError(f"The query must be one SELECT, like this: {example}")
     return f"({_without_semicolons(text, dialect)}\n) AS queried"
+
+
+def computed_on(where: str | None, query: str | None, names: Collection[str]) -> set[str]:
+    """Of the names, which are in lower case, those that DuckDB SQL may do more with than select."""
+    found: set[str] = set()
+    for what, text in {"condition": where, "query": query}.items():
+        if not text:
+            continue
+        from sqlglot import exp
+
+        parsed = parse_one(
+            text, "duckdb", what, "SELECT * FROM source WHERE age >= 18" if text == query else "age >= 18"
+        )
+        if parsed.find(exp.Columns, exp.PositionalColumn, exp.SetOperation):
+            return set(names)
+        for name in parsed.find_all(exp.Identifier):
+            is_selected = isinstance(name.parent, exp.Column) and isinstance(name.parent.parent, exp.Select)
+            if not is_selected:
+                found.add(name.name.casefold())
+    return found & set(names)
 
 
 def _without_semicolons(text: str, dialect: str) -> str:

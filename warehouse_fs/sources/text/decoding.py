@@ -9,11 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from warehouse_fs.errors import InputError
-
-
-def is_gzip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
+from warehouse_fs.sources.formats import is_gzip
 
 
 def is_utf8(encoding: str | None) -> bool:
@@ -38,11 +34,11 @@ def not_text(name: str, encoding: str | None) -> InputError:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
+def open_text(path: Path, name: str, encoding: str | None) -> Iterator[TextIO]:
     try:
         with (gzip.open if is_gzip(path) else open)(path, "rt", encoding=encoding or "utf-8") as file:
             yield file
     except UnicodeError as error:
-        raise not_text(path.name, encoding) from error
+        raise not_text(name, encoding) from error
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{path.name} is damaged or cut short ({error}). Export it again.") from error
+        raise InputError(f"{name} is damaged or cut short ({error}). Export it again.") from error

@@ -6,18 +6,25 @@ from dataclasses import dataclass, replace
 from glob import escape
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
-from urllib.parse import unquote
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
+from warehouse_fs.sources.formats import is_gzip
+from warehouse_fs.sources.listing import File
 from warehouse_fs.sources.options import Reading
-from warehouse_fs.sources.text.decoding import is_gzip, is_utf8, not_text, open_text
+from warehouse_fs.sources.partitions import FILE_COLUMN, by_file
+from warehouse_fs.sources.scratch import scratch_folder
+from warehouse_fs.sources.text.decoding import is_utf8, not_text, open_text
 from warehouse_fs.sources.text.headers import ROWS_SEARCHED, Header, column_names, find_header, split_rows
+from warehouse_fs.sources.text.headless import extra_headers, seems_data
 from warehouse_fs.sources.text.kinds import TextColumn
+from warehouse_fs.sources.text.totals import Totals
 
 SAMPLE_CHARACTERS = 64_000
+
+_QUOTED = re.compile('"[^"]*"')
+_BARE_WORD = re.compile(r"\b(?!(?:NA|NaN|Inf|TRUE|FALSE)\b)[^\W\d_]")
 
 
 @dataclass(frozen=True)
@@ -26,44 +33,52 @@ class TextFile:
     name: str
     """What the user calls it. The path may be that of a copy."""
     header: Header
-    partitions: dict[str, str]
+    partitions: dict[str, str | None]
     """The key=value folders above it, for the keys that it has no column for."""
     sample: list[list[str]]
     needs_copy: bool
     escape: str = '"'
-    skipped: str | None = None
-    """The first value of a row that is not data."""
+    extra_lines: int = 0
+    """The lines of a second header."""
+    quotes_text: bool = False
+    """All its text is in quotes, as R writes it, so a bare NA is no text."""
+    totals: Totals | None = None
+    """The rows that are not data."""
+
+    @property
+    def lines_skipped(self) -> int:
+        return self.header.last_line + self.extra_lines
 
     @property
     def names(self) -> list[str]:
         return column_names((*self.header.cells, *self.partitions))
 
-    def without(self, label: str) -> Self:
-        return replace(self, skipped=label, sample=[row for row in self.sample if row[0].strip() != label])
+    def without(self, totals: Totals) -> Self:
+        if totals.column not in self.names[: len(self.header.cells)]:
+            return self
+        place = self.names.index(totals.column)
+        return replace(
+            self, totals=totals, sample=[r for r in self.sample if r[place].strip() not in totals.labels]
+        )
 
     def copied(self, engine: DuckDB, encoding: str | None) -> Self:
         """As DuckDB can read it: UTF-8, one kind of line end, and each line at its old number."""
-        copy = scratch_folder(engine).joinpath(*filter(_is_partition, self.path.parent.parts), "copy.csv")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with open_text(self.path, encoding) as lines, copy.open("w", encoding="utf-8", newline="") as out:
-            out.writelines("\n" for _ in islice(lines, self.header.last_line))
+        copy = scratch_folder(engine) / "copy.csv"
+        with (
+            open_text(self.path, self.name, encoding) as lines,
+            copy.open("w", encoding="utf-8", newline="") as out,
+        ):
+            out.writelines("\n" for _ in islice(lines, self.lines_skipped))
             out.writelines("\n" if line.isspace() else line for line in lines)
         return replace(self, path=copy, needs_copy=False)
 
 
-def scratch_folder(engine: DuckDB) -> Path:
-    return Path(engine.cleanup.enter_context(TemporaryDirectory(prefix="warehouse-fs-")))
-
-
-def _is_partition(folder: str) -> bool:
-    return re.fullmatch("[^=]+=[^=]*", folder) is not None
-
-
-def preview(path: Path, name: str, target: str | None, reading: Reading, among: int) -> TextFile | None:
+def preview(found: File, target: str | None, reading: Reading, among: int) -> TextFile | None:
     """The header and first rows of one file among so many, or None if it is empty."""
+    path, name = found.path, found.name
     encoding, line = reading.get("encoding"), reading.get("header_row")
     is_foreign = not is_utf8(encoding)
-    with open_text(path, encoding) as file:
+    with open_text(path, name, encoding) as file:
         lines = [*islice(file, ROWS_SEARCHED + (line or 0))]
         lines += file.readlines(max(SAMPLE_CHARACTERS // among - sum(map(len, lines)), 1))
     if lines:
@@ -71,21 +86,38 @@ def preview(path: Path, name: str, target: str | None, reading: Reading, among: 
     header = find_header(lines, target, reading.get("delimiter"), line)
     if header is None:
         return None
-    if any("\0" in text for text in lines[: header.last_line]):
+    if any("\0" in text for text in lines[: header.last_line or 1]):
         raise not_text(name, encoding)
     if header.first_line < header.last_line == len(lines):
         raise InputError(f"Line {header.first_line} of {name} opens a quote and never closes it. Remove it.")
     rows = split_rows(lines[header.last_line :], header.delimiter)
-    folders = dict(part.split("=") for part in path.parent.parts if among > 1 and _is_partition(part))
+    numbered = [(span, row) for span, row in rows if len(row) == len(header.cells)]
+    sample = [row for _, row in numbered]
+    if line is None and seems_data(header.cells, sample[:ROWS_SEARCHED]):
+        raise InputError(
+            f"{name} seems to have no header: line {header.first_line} is like the rows under it. Pass "
+            "--header-row 0 to name the columns column1, column2 and so on, "
+            f"or --header-row {header.first_line} if that line does name them."
+        )
+    extra = 0 if line == 0 else extra_headers(sample[:ROWS_SEARCHED])
+    extra_lines = numbered[extra - 1][0][-1] if extra else 0
     held = {cell.casefold() for cell in header.cells}
     return TextFile(
         path,
         name,
         header,
-        {key: unquote(value) for key, value in folders.items() if key.casefold() not in held},
-        sample=[row for _, row in rows if len(row) == len(header.cells)],
-        needs_copy=is_foreign or not _can_be_skipped(lines[: header.last_line], header),
+        {key: value for key, value in found.partitions.items() if key.casefold() not in held},
+        sample=sample[extra:],
+        needs_copy=is_foreign or not _can_be_skipped(lines[: header.last_line + extra_lines], header),
+        extra_lines=extra_lines,
+        quotes_text=_quotes_text(lines[max(header.first_line - 1, 0) :], header),
     )
+
+
+def _quotes_text(lines: list[str], header: Header) -> bool:
+    if not lines[0].startswith('"') or not any('"' in line for line in lines[1:]):
+        return False
+    return not _BARE_WORD.search(_QUOTED.sub("", "".join(lines)).replace(header.delimiter, " "))
 
 
 def _can_be_skipped(lines: list[str], header: Header) -> bool:
@@ -101,7 +133,7 @@ def text_columns(files: list[TextFile]) -> dict[str, TextColumn]:
     samples: dict[str, list[str]] = defaultdict(list)
     for file in files:
         values = list(zip(*file.sample, strict=True)) or [()] * len(file.header.cells)
-        values += [(value.replace("__HIVE_DEFAULT_PARTITION__", ""),) for value in file.partitions.values()]
+        values += [(value or "",) for value in file.partitions.values()]
         for name, sample in zip(file.names, values, strict=True):
             names.setdefault(name.casefold(), name)
             samples[name.casefold()] += sample
@@ -115,7 +147,8 @@ def text_rows(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColu
     """SQL for the rows of all the files, less those that hold nothing."""
     alike = defaultdict(list)
     for file in files:
-        alike[file.header, tuple(file.partitions), file.escape, is_gzip(file.path)].append(file)
+        layout = file.header, file.extra_lines, file.quotes_text, file.escape
+        alike[layout, tuple(file.partitions), is_gzip(file.path)].append(file)
     selects = [_select(engine, group, columns) for group in alike.values()]
     return f"({' UNION ALL BY NAME '.join(selects)})"
 
@@ -124,17 +157,25 @@ def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn
     macros, first = engine.macros, files[0]
     names = [columns[name.casefold()].sql for name in first.names]
     own, keys = names[: len(first.header.cells)], names[len(first.header.cells) :]
-    folders = [f"{macros.quote(key)} AS {name}" for key, name in zip(first.partitions, keys, strict=True)]
-    nulls = macros.text_array(["", "\\N"] if first.escape == '"' else [""])
-    is_data = f"AND trim({own[0]}) IS DISTINCT FROM {macros.text(first.skipped)}" if first.skipped else ""
+    paths = [file.path for file in files]
+    folders = [
+        f"{by_file(engine, paths, [file.partitions[key] for file in files])} AS {name}"
+        for key, name in zip(first.partitions, keys, strict=True)
+    ]
+    nulls = ["", *["\\N"] * (first.escape == '"'), *["NA"] * first.quotes_text]
+    is_data = ""
+    if totals := first.totals:
+        label = f"coalesce(trim({columns[totals.column.casefold()].sql}), '')"
+        is_data = f"AND NOT list_contains({macros.text_array(list(totals.labels))}, {label})"
     return f"""
         SELECT {", ".join(own + folders)} FROM read_csv(
             {macros.text_array([escape(str(file.path)) for file in files])},
-            auto_detect = false, header = false, skip = {first.header.last_line}, strict_mode = true,
-            columns = {dict.fromkeys(own, "VARCHAR")}, nullstr = {nulls},
+            auto_detect = false, header = false, skip = {first.lines_skipped}, strict_mode = true,
+            columns = {dict.fromkeys(own, "VARCHAR")}, nullstr = {macros.text_array(nulls)},
+            allow_quoted_nulls = {not first.quotes_text},
             delim = {macros.text(first.header.delimiter)}, quote = '"', escape = '{first.escape}',
             compression = '{"gzip" if is_gzip(first.path) else "none"}',
-            hive_partitioning = {bool(folders)}, hive_types_autocast = false)
+            hive_partitioning = false, filename = {repr(FILE_COLUMN) if folders else "false"})
         WHERE CASE WHEN {own[0]} >= '!' THEN true ELSE trim(concat({", ".join(own)})) <> '' END {is_data}"""
 
 

@@ -11,7 +11,7 @@ from warehouse_fs.errors import InputError, not_found, some
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
-def save_sheet(path: Path, sheet: str | None, destination: Path) -> None:
+def save_sheet(path: Path, name: str, sheet: str | None, destination: Path) -> None:
     try:
         with (
             path.open("rb") as file,
@@ -20,7 +20,7 @@ def save_sheet(path: Path, sheet: str | None, destination: Path) -> None:
             cells = _sheet(workbook, _find_sheet(workbook, sheet)).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(
-            f"{path.name} cannot be opened as a workbook ({error}). If it is a zip archive, unpack it; "
+            f"{name} cannot be opened as a workbook ({error}). If it is a zip archive, unpack it; "
             "if it has a password or is damaged, save it again from Excel without one."
         ) from error
     with destination.open("w", encoding="utf-8", newline="") as out:

@@ -18,6 +18,8 @@ from warehouse_fs.errors import InputError
 DELIMITERS = (",", ";", "\t", "|", "\x01")
 ROWS_SEARCHED = 100
 
+_QUOTED_NAMES = re.compile(r'"[^"]*"(?: "[^"]*")+\s*')
+"""A header as R's write.table leaves it by default."""
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")
 
 
@@ -27,7 +29,7 @@ class Header:
     cells: tuple[str, ...]
     first_line: int
     last_line: int
-    """Lines count from 1. A quoted name may run over several."""
+    """Lines count from 1. A quoted name may run over several. Both are 0 if there is no header."""
 
 
 def split_rows(lines: list[str], delimiter: str) -> Iterator[tuple[range, list[str]]]:
@@ -48,12 +50,18 @@ def find_header(
     wanted = _tidy(target).casefold() if target else None
     ranked = []
     present = [mark for mark in DELIMITERS if any(mark in text for text in lines)]
+    if lines and _QUOTED_NAMES.fullmatch(lines[0]):
+        present.append(" ")
     for mark in [delimiter] if delimiter else present or [","]:
         from_line = (found for found in split_rows(lines, mark) if found[0].start >= (line or 1))
         if not (numbered := [*islice(from_line, ROWS_SEARCHED)]):
             continue
         rows = [row for _, row in numbered]
-        position = 0 if line else _header_position(rows, wanted)
+        if line == 0:
+            numbered.insert(0, (range(1), [""] * len(rows[0])))
+        elif _has_row_names(rows, lines[numbered[0][0].start - 1]):
+            rows[0].insert(0, "")
+        position = _header_position(rows, wanted) if line is None else 0
         span, cells = numbered[position]
         header = Header(mark, tuple(map(_tidy, cells)), span[0], span[-1])
         aligned = sum(len(row) == len(cells) for row in rows[position:])
@@ -62,6 +70,18 @@ def find_header(
     if line and not ranked:
         raise InputError(f"The file holds nothing from line {line:,} on. Check --header-row.")
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _has_row_names(rows: list[list[str]], first_line: str) -> bool:
+    """R's write.table starts each row with its name or number, and leaves that column out of the header."""
+    header, *data = rows
+    if len(data) < 2 or any(len(row) != len(header) + 1 for row in data) or not any(row[-1] for row in data):
+        return False
+    if len(header) < 2 or not all(header) or not any(_NUMBER.fullmatch(cell) for cell in data[0]):
+        return False  # A title, above the header.
+    names = [row[0] for row in data]
+    is_numbered = names == [str(number) for number in range(1, len(names) + 1)]
+    return is_numbered or (first_line.startswith('"') and len(set(names)) == len(names))
 
 
 def _header_position(rows: list[list[str]], target: str | None) -> int:

@@ -39,6 +39,20 @@ class TextColumn:
     """A value that the rivals read differently."""
     stray: str | None = None
     """The value that keeps it from being numbers or dates."""
+    twin: str | None = None
+    """The name under which to load its text too, as it was written."""
+    is_used: bool = True
+    """False if only its twin matters."""
+    odd_marks: dict[str, int] = field(default_factory=dict)
+    """How often each of ODD_MARKS was read as missing."""
+
+    @property
+    def type(self) -> str:
+        return self.spellings[0].type
+
+    @property
+    def is_number(self) -> bool:
+        return self.type in ("BIGINT", "DOUBLE")
 
     def learn(self, values: Iterable[str]) -> None:
         counts = Counter(values)
@@ -81,7 +95,9 @@ class TextColumn:
         misses = {s: sum(self.values[text] for text in texts) for s, texts in strays.items()}
         best = min(spellings, key=misses.__getitem__)
         is_mixed = not set(self.values).intersection(*strays.values())
-        if misses[best] > rows * (0.5 if is_mixed or len(strays[best]) == 1 else 0.2):
+        # Words such as "see invoice" may be many. Strays with digits suggest codes.
+        codes = sum(self.values[text] for text in strays[best] if _DIGIT.search(text))
+        if misses[best] > rows * 0.5 or codes > rows * (0.5 if is_mixed or len(strays[best]) == 1 else 0.2):
             return [TEXT]
         # With no strays, the value last learnt has the right shape and cannot be read, like 31 February.
         self.stray = (strays[best] or [*self.values][-1:])[0].strip()

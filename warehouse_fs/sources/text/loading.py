@@ -2,64 +2,86 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.sources.options import Reading
+from warehouse_fs.sources import user_sql
+from warehouse_fs.sources.listing import File
+from warehouse_fs.sources.options import Purpose, Reading
 from warehouse_fs.sources.text import remarks
 from warehouse_fs.sources.text.delimited import TextFile, explain, preview, text_columns, text_rows
 from warehouse_fs.sources.text.kinds import TextColumn
 from warehouse_fs.sources.text.spellings import BLANK
-from warehouse_fs.sources.text.totals import totals_label
+from warehouse_fs.sources.text.totals import drop_unlabelled_totals, labelled_totals
 from warehouse_fs.sources.text.typed import keep_typed
+from warehouse_fs.sources.text.written import changed_by_reading
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
 
 
 def load_text(
-    engine: DuckDB, files: dict[Path, str], target: str | None, reading: Reading, notes: list[str]
-) -> str:
-    """Name a table of the files' rows. `files` gives each path the name that the user knows it by."""
+    engine: DuckDB, files: list[File], purpose: Purpose, reading: Reading, notes: list[str]
+) -> tuple[str, dict[str, str]]:
+    """SQL for the files' rows, and the twin that holds the text of each column that should pass through."""
     reading = _checked(reading)
     found = []
-    for path, name in files.items():
-        if file := preview(path, name, target, reading, among=len(files)):
+    for one in files:
+        if file := preview(one, purpose.heading, reading, among=len(files)):
             found.append(file.copied(engine, reading.get("encoding")) if file.needs_copy else file)
-    label = next(iter(files.values())) if len(files) == 1 else "Each file"
+    label = files[0].name if len(files) == 1 else "Each file"
     if not found:
         raise InputError(f"{label} is empty. Export it again, or check the path.")
-    columns = text_columns(found)
+    columns = _columns(found, purpose, reading)
     table = _keep(engine, found, columns, reading)
     if not engine.fetch(f"SELECT 1 FROM {table} LIMIT 1").num_rows:
         raise InputError(f"{label} has a header but no rows. Export it again, or check the path.")
-    if totals := totals_label(engine, table, list(columns.values()), len(found)):
+    if totals := labelled_totals(engine, table, list(columns.values()), len(found)):
         engine.drop(table)
         found = [file.without(totals) for file in found]
-        columns = text_columns(found)
+        columns = _columns(found, purpose, reading)
         table = _keep(engine, found, columns, reading)
-        notes.append(f"The last row, {totals!r}, adds up the others, so it was left out.")
+        notes += [
+            f"The last row, {name!r}, adds up the others, so it was left out." for name in totals.labels
+        ]
+    elif drop_unlabelled_totals(engine, table, list(columns.values())):
+        notes.append("The last row adds up the others, so it was left out.")
 
     written = {name.casefold() for file in found for name in (*file.header.cells, *file.partitions)}
-    for key, column in list(columns.items()):
-        # A delimiter at the end of each line leaves a column with neither a name nor values.
-        if key not in written and column.spellings == [BLANK]:
-            engine.execute(f"ALTER TABLE {table} DROP COLUMN {engine.macros.quote(columns.pop(key).name)}")
-    texts = {key: column for key, column in columns.items() if column.spellings[0].type == "VARCHAR"}
-    notes += remarks.layout_notes(found, columns) + remarks.stray_notes(list(texts.values()))
-    notes += remarks.swallowed_rows(engine, table, list(texts.values()), found[0])
-    if target and (classes := texts.pop(str(target).strip().casefold(), None)):
-        notes += _merge_classes(engine, table, classes.name)
-    notes += remarks.lookalike_notes(list(texts.values()))
-    return table
+    # A delimiter at the end of each line leaves a column with neither a name nor values.
+    columns = {key: c for key, c in columns.items() if key in written or c.spellings != [BLANK]}
+    used = [column for column in columns.values() if column.is_used]
+    texts = [column for column in columns.values() if column.type == "VARCHAR"]
+    notes += remarks.layout_notes(found, columns) + remarks.mark_notes(used) + remarks.stray_notes(used)
+    notes += remarks.swallowed_rows(engine, table, texts, found[0])
+    target = (purpose.target or "").strip().casefold()
+    notes += remarks.lookalike_notes([c for c in texts if c.is_used and c.name.casefold() != target])
+    twins = changed_by_reading(engine, table, list(columns.values()))
+    kept = [*(engine.macros.quote(column.name) for column in columns.values()), *twins.values()]
+    if len(kept) < len(engine.types(table)):
+        table = f"(SELECT {', '.join(kept)} FROM {table})"
+    return table, twins
+
+
+def _columns(files: list[TextFile], purpose: Purpose, reading: Reading) -> dict[str, TextColumn]:
+    columns = text_columns(files)
+    if purpose.inputs is None:
+        return columns
+    typed = {name.strip().casefold() for name in purpose.inputs}
+    compared = user_sql.computed_on(reading.get("where"), reading.get("query"), columns)
+    if reading.get("query"):
+        typed |= compared  # A twin cannot follow its column through a query.
+    for key, column in columns.items():
+        if key not in typed:
+            column.twin, column.is_used = f"{column.sql}_as_written", key in compared
+    return columns
 
 
 def _checked(reading: Reading) -> Reading:
     for option, choices in _CHOICES.items():
         if reading.get(option) not in (None, *choices):
             raise InputError(f"--{option.replace('_', '-')} must be one of {some(choices)}.")
-    if (line := reading.get("header_row")) is not None and line < 1:
-        raise InputError("--header-row counts lines from 1.")
+    if (line := reading.get("header_row")) is not None and line < 0:
+        raise InputError("--header-row counts lines from 1, and 0 says that there is no header.")
     delimiter = reading.get("delimiter")
     delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
@@ -90,20 +112,3 @@ def _keep(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn],
         return attempt(files)
     except InputError as error:
         raise explain(error, files) from error
-
-
-def _merge_classes(engine: DuckDB, table: str, name: str) -> list[str]:
-    """Yes, yes and YES are one class, in its commonest spelling."""
-    target = engine.macros.quote(name)
-    rarer = f"""
-        SELECT spelt, first(spelt) OVER (
-            PARTITION BY lower(spelt) ORDER BY n DESC, spelt = upper(spelt), spelt) AS usual
-        FROM (SELECT {target} AS spelt, count(*) AS n FROM {table} GROUP BY 1) QUALIFY spelt <> usual"""
-    merged = engine.fetch(f"{rarer} ORDER BY usual, spelt LIMIT 6").to_pylist()
-    if not merged:
-        return []
-    engine.execute(
-        f"UPDATE {table} SET {target} = r.usual FROM ({rarer}) AS r WHERE {table}.{target} = r.spelt"
-    )
-    pairs = ", ".join(f"{row['spelt']!r} as {row['usual']!r}" for row in merged)
-    return [f"Letter case was ignored in the target {name!r}, reading {pairs}."]

@@ -5,6 +5,8 @@ from warehouse_fs.errors import some
 from warehouse_fs.sources.text.delimited import TextFile
 from warehouse_fs.sources.text.kinds import TextColumn
 
+_MOST_MARKS = 12
+
 
 def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[str]:
     notes = []
@@ -12,6 +14,11 @@ def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[
         notes.append(
             f"Line {titled.header.first_line} of {titled.name} was taken as the header, and what is above it "
             "was skipped. --header-row names another."
+        )
+    if doubled := next((file for file in files if file.extra_lines), None):
+        notes.append(
+            f"Line {doubled.header.last_line + 1} of {doubled.name} holds words above the numbers, like a "
+            "second header, so it was skipped. --header-row takes the names from it."
         )
     first = files[0]
     if renamed := [
@@ -26,6 +33,16 @@ def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[
             )
             break
     return notes
+
+
+def mark_notes(columns: list[TextColumn]) -> list[str]:
+    counts = [
+        f"{rows:,} of {mark!r} in {column.name!r}"
+        for column in columns
+        for mark, rows in column.odd_marks.items()
+    ]
+    more = ", and more" if counts[_MOST_MARKS:] else ""
+    return [f"These marks were read as missing: {', '.join(counts[:_MOST_MARKS])}{more}."] if counts else []
 
 
 def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
@@ -50,7 +67,11 @@ def swallowed_rows(engine: DuckDB, table: str, texts: list[TextColumn], file: Te
     if not texts:
         return []
     names = [engine.macros.quote(column.name) for column in texts]
-    values = ", ".join(f"CASE WHEN contains({name}, chr(10)) THEN {name} END" for name in names)
+    # Such a value holds a row's worth of delimiters, and its length is quicker to test than its content.
+    values = ", ".join(
+        f"CASE WHEN strlen({name}) >= {len(file.header.cells)} AND contains({name}, chr(10)) THEN {name} END"
+        for name in names
+    )
     pieces = f"len(string_split(value, {engine.macros.text(file.header.delimiter)}))"
     found = engine.fetch(
         f"SELECT min(value) FROM (SELECT coalesce({values}) AS value FROM {table}) "

@@ -11,7 +11,9 @@ from functools import cache, cached_property
 
 from warehouse_fs.render import macros
 
-MISSING = r" *(?i:na|n/a|#n/a|<na>|null|none|nan|nat|\\N)? *"
+ODD_MARKS = r"[.?–—]|--?|#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
+"""The marks for no value of SAS, Weka and spreadsheets. They might mean more, so a note counts them."""
+MISSING = rf" *(?i:na|n/a|#n/a|<na>|null|none|nan|nat|\\N|{ODD_MARKS})? *"
 """What stands for no value among numbers or dates. Among words, these are levels."""
 
 
@@ -34,11 +36,9 @@ class Spelling:
 
 
 # Trimming is slow, and unpadded ASCII needs none.
+IS_TIDY = "@ >= '!' AND NOT suffix(@, ' ') AND strlen(@) = length(@)"
 TEXT = Spelling(
-    "VARCHAR",
-    None,
-    "CASE WHEN @ >= '!' AND NOT suffix(@, ' ') AND strlen(@) = length(@) THEN @ "
-    "ELSE trim(nfc_normalize(replace(@, chr(160), ' '))) END",
+    "VARCHAR", None, f"CASE WHEN {IS_TIDY} THEN @ ELSE trim(nfc_normalize(replace(@, chr(160), ' '))) END"
 )
 BLANK = Spelling("VARCHAR", "", TEXT.rewritten)
 
@@ -57,6 +57,9 @@ def _fraction(digits: str, mark: str) -> str:
 def _bare(mark: str) -> Spelling:
     pattern = f"[-+]?(?:{_fraction(_DIGITS, mark)}|(?i:inf|infinity))"
     return Spelling("DOUBLE", pattern, "@" if mark == "." else "replace(@, ',', '.')", ("decimal", mark))
+
+
+DECIMAL = _bare(".")
 
 
 def _formatted(type: str, mark: str, unit: str) -> Spelling:
@@ -100,10 +103,21 @@ def _dates() -> list[Spelling]:
     for pattern, starts, assumes in orders:
         # %Y would take 24 for the year 24, so %y goes first.
         formats = [f"{start} {year}{time}" for time in clocks for start in starts for year in ("%y", "%Y")]
-        parsed = f"try_strptime(trim(regexp_replace(@, '[-/., ]+', ' ', 'g')), {formats})"
+        parsed = _parsed(formats)
         found.append(Spelling("DATE", pattern, parsed, assumes))
         found.append(Spelling("TIMESTAMP", f"{pattern}(?:,?{clock}(?i: [ap]m)?)?", parsed, assumes))
+    # A month is its first day. Dec-15 is left out, since it may be a day.
+    for pattern, formats in [
+        (r"[12]\d{3}[-/](?:0[1-9]|1[0-2])", ["%Y %m"]),
+        (rf"{month}/[12]\d{{3}}", ["%m %Y"]),
+        (rf"{name}{gap}[12]\d{{3}}", ["%b %Y", "%B %Y"]),
+    ]:
+        found.append(Spelling("DATE", pattern, _parsed(formats)))
     return found
+
+
+def _parsed(formats: list[str]) -> str:
+    return f"try_strptime(trim(regexp_replace(@, '[-/., ]+', ' ', 'g')), {formats})"
 
 
 _DATES = _dates()
@@ -112,7 +126,7 @@ _DATES = _dates()
 @cache
 def _with_unit(unit: str) -> list[Spelling]:
     formatted = [_formatted(type, mark, unit) for type in ("BIGINT", "DOUBLE") for mark in ".,"]
-    return [WHOLE, *formatted[:2], _bare("."), _bare(","), *formatted[2:], *_DATES]
+    return [WHOLE, *formatted[:2], DECIMAL, _bare(","), *formatted[2:], *_DATES]
 
 
 def spellings_for(values: Iterable[str]) -> list[Spelling]:

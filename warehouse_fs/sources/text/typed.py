@@ -11,14 +11,34 @@ from uuid import uuid4
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources.text.kinds import TextColumn
-from warehouse_fs.sources.text.spellings import BLANK, MISSING, Spelling, matches
+from warehouse_fs.sources.text.spellings import (
+    BLANK,
+    DECIMAL,
+    IS_TIDY,
+    MISSING,
+    ODD_MARKS,
+    TEXT,
+    WHOLE,
+    Spelling,
+    matches,
+)
 
 _WAYS_OUT = {
     "decimal": "its mark may set off decimals or thousands. Pass --decimal '.' or --decimal ','.",
     "date_order": "the day or the month may come first. Pass --date-order dmy or --date-order mdy.",
 }
 _NO_VALUE = {"DOUBLE": "'nan'", "VARCHAR": "''"}
+_MISFIT = "'misfit'"
 
+# For the commonest spellings, SQL that is true of any text, @, that the cast may have read too leniently
+# as @_read. Only rows with such a value are matched against the patterns, which costs as much as parsing.
+_DOUBTS = {
+    WHOLE: "(@_read IS NULL OR strlen(@) > 1 AND @_read::varchar <> @)",
+    DECIMAL: "(@_read IS NULL OR NOT isfinite(@_read) OR @ < '1' AND NOT starts_with(@, '0.') AND @ <> '0'"
+    " AND NOT (@ >= '-1' AND @ < '-:') AND NOT starts_with(@, '-0.'))",
+}
+
+Chosen = list[tuple[TextColumn, Spelling]]
 Choices = list[tuple[TextColumn, list[Spelling]]]
 
 
@@ -75,30 +95,93 @@ def _survey(engine: DuckDB, rows: str, choices: Choices) -> None:
 def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
     """The table, or None if some value does not fit its column's spelling."""
     for column, ways in choices:
-        if len(ways) > 1 and column.disputed and ways[0].assumes:
+        if len(ways) > 1 and column.disputed and ways[0].assumes and column.is_used:
             raise InputError(
                 f"{column.disputed!r} in the column {column.name!r} can be read in two ways, and nothing in "
                 f"the file settles which: {_WAYS_OUT[ways[0].assumes[0]]}"
             )
     chosen = [(column, ways[0]) for column, ways in choices]
-    read = ", ".join(f"{way.read(column.sql)} AS {column.sql}_read" for column, way in chosen)
-    named = ", ".join(
-        f"nullif({column.sql}_read, {_NO_VALUE[way.type]}) AS {engine.macros.quote(column.name)}"
-        if way.type in _NO_VALUE
-        else f"{column.sql}_read AS {engine.macros.quote(column.name)}"
-        for column, way in chosen
-    )
+    doubted = [(c, way) for c, way in chosen if way in _DOUBTS and not c.marks and way not in c.verdicts]
+    bare = [(c, way) for c, way in chosen if way is TEXT and _seems_tidy(c)] + doubted
+    as_cast = {column.sql for column, _ in bare}
+    read = [f"{way.read(c.sql)} AS {c.sql}_read" for c, way in chosen if way is not TEXT]
+    named = [f"{_value(c, way, c.sql in as_cast)} AS {engine.macros.quote(c.name)}" for c, way in chosen]
+    twins = [f"{column.sql} AS {column.twin}" for column, _ in chosen if column.twin]
     # An error would be quicker than a flag, but would abort the transaction of a caller's connection.
-    flag = f"fits_{uuid4().hex}"
-    table = engine.keep(f"SELECT {named}, {_row_fits(chosen)} AS {flag} FROM (SELECT *, {read} FROM {rows})")
-    if engine.fetch(f"SELECT 1 FROM {table} WHERE NOT {flag} LIMIT 1").num_rows:
+    flag = f"found_{uuid4().hex}"
+    findings = _findings(doubted, [(c, way) for c, way in chosen if c.sql not in as_cast])
+    with_read = f"(SELECT {', '.join(['*', *read])} FROM {rows})"
+    table = engine.keep(f"SELECT {', '.join(named + twins)}, {findings} AS {flag} FROM {with_read}")
+    if engine.fetch(f"SELECT 1 FROM {table} WHERE contains({flag}, {_MISFIT}) LIMIT 1").num_rows:
         engine.drop(table)
         return None
+    _count_marks(engine, f"SELECT unnest(string_split({flag}, ';')) FROM {table} WHERE {flag} <> ''", chosen)
     engine.execute(f"ALTER TABLE {table} DROP COLUMN {flag}")
+    _tidy_late(engine, table, bare)
     return table
 
 
-def _row_fits(chosen: list[tuple[TextColumn, Spelling]]) -> str:
+def _seems_tidy(column: TextColumn) -> bool:
+    return all(text.isascii() and text == text.strip() for text in (*column.values, *column.marks))
+
+
+def _value(column: TextColumn, way: Spelling, is_bare: bool) -> str:
+    """SQL for what is stored. A bare value is not copied on its way, and `_tidy_late` answers for it."""
+    if way is TEXT:
+        return column.sql if is_bare else _tidied(column.sql, way)
+    value = f"{column.sql}_read"
+    return value if is_bare or way.type not in _NO_VALUE else f"nullif({value}, {_NO_VALUE[way.type]})"
+
+
+def _tidied(value: str, way: Spelling) -> str:
+    return f"nullif({way.read(value)}, {_NO_VALUE[way.type]})"
+
+
+def _tidy_late(engine: DuckDB, table: str, bare: Chosen) -> None:
+    """Rewrite the columns in which padding, accents or NaN first came after the rows that were previewed."""
+    tests = {TEXT: f"NOT ({IS_TIDY})", DECIMAL: "@ = 'nan'"}
+    named = [(engine.macros.quote(column.name), way) for column, way in bare if way in tests]
+    if not named:
+        return
+    questions = ", ".join(f"bool_or({tests[way].replace('@', name)})" for name, way in named)
+    answers = engine.fetch(f"SELECT [{questions}] FROM {table}")[0][0].as_py()
+    for (name, way), is_untidy in zip(named, answers, strict=True):
+        if is_untidy:
+            engine.execute(f"ALTER TABLE {table} ALTER {name} TYPE {way.type} USING {_tidied(name, way)}")
+
+
+def _findings(doubted: Chosen, others: Chosen) -> str:
+    """SQL for what a row has to report: that some value does not fit, or else its odd marks."""
+    parts = [_checked(others)]
+    if doubted:
+        doubts = [f"{c.sql} IS NOT NULL AND {_DOUBTS[way].replace('@', c.sql)}" for c, way in doubted]
+        if decimals := [column.sql for column, way in doubted if way is DECIMAL]:
+            doubts.append(f"contains(concat({', '.join(decimals)}), '_')")
+        parts.append(f"CASE WHEN {' OR '.join(doubts)} THEN {_checked(doubted)} END")
+    return f"concat({', '.join(parts)})"
+
+
+def _checked(chosen: Chosen) -> str:
+    marks = [
+        f"CASE WHEN {c.sql}_read IS NULL AND {matches(c.sql, f' *(?i:{ODD_MARKS}) *')} "
+        f"THEN '{c.sql}:' || trim({c.sql}) || ';' END"
+        for c, way in chosen
+        if way.type != "VARCHAR" or way.assumes
+    ]
+    return f"CASE WHEN {_row_fits(chosen)} THEN concat({', '.join(marks) or 'NULL'}) ELSE {_MISFIT} END"
+
+
+def _count_marks(engine: DuckDB, select: str, chosen: Chosen) -> None:
+    columns = {column.sql: column for column, _ in chosen}
+    counts = (
+        f"SELECT mark, count(*) AS n FROM ({select}) AS found (mark) WHERE mark <> '' GROUP BY 1 ORDER BY 1"
+    )
+    for row in engine.fetch(counts).to_pylist():
+        sql, mark = row["mark"].split(":")
+        columns[sql].odd_marks[mark] = row["n"]
+
+
+def _row_fits(chosen: Chosen) -> str:
     """Casts alone are too lenient: they take 1.5 for 2, and 007 for 7.
 
     A row's values are joined and matched at once, which costs far less than a match for each column.

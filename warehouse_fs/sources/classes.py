@@ -1,0 +1,63 @@
+"""One spelling for each class of a target, whatever the source."""
+
+import re
+from collections import defaultdict
+
+from warehouse_fs.engines import Engine
+from warehouse_fs.sources.text.spellings import MISSING
+
+_MOST_SPELLINGS = 5_000
+"""A target with more is an amount or an identifier."""
+_MOST_SHOWN = 6
+_ANSWERS = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"1", "0"}]
+
+
+def respelt(
+    engine: Engine, rows: str, types: dict[str, str], target: str | None, notes: list[str]
+) -> str | None:
+    """SQL for the rows with the target mended, or None if it needs nothing."""
+    macros = engine.macros
+    named = [name for name in types if target is not None and _key(name) == _key(target)]
+    if len(named) != 1 or macros.type_family(types[named[0]]) != "text":
+        return None
+    column = macros.quote(named[0])
+    counted = engine.fetch_small(
+        f"SELECT CAST({column} AS string) AS spelt, count(*) AS n FROM {rows} "
+        f"WHERE {column} IS NOT NULL GROUP BY {column} LIMIT {_MOST_SPELLINGS}"
+    ).to_pylist()
+    if len(counted) == _MOST_SPELLINGS:
+        return None
+    counts = {row["spelt"]: row["n"] for row in counted}
+    marks = _marks(counts)
+    rarer = _rarer({spelt: n for spelt, n in counts.items() if spelt not in marks})
+    if marks:
+        notes.append(f"In the target {named[0]!r}, {' and '.join(map(repr, marks))} was read as missing.")
+    if rarer:
+        pairs = ", ".join(f"{spelt!r} as {usual!r}" for spelt, usual in [*rarer.items()][:_MOST_SHOWN])
+        notes.append(f"Letter case was ignored in the target {named[0]!r}, reading {pairs}.")
+    changes = dict.fromkeys(marks, "NULL") | {spelt: macros.text(usual) for spelt, usual in rarer.items()}
+    if not changes:
+        return None
+    text = f"CAST({column} AS string)"
+    branches = " ".join(f"WHEN {macros.text(spelt)} THEN {value}" for spelt, value in changes.items())
+    mended = f"CASE {text} {branches} ELSE {text} END AS {column}"
+    values = (mended if name == named[0] else macros.quote(name) for name in types)
+    return f"(SELECT {', '.join(values)} FROM {rows}) AS classed"
+
+
+def _key(text: str) -> str:
+    return text.strip().casefold()
+
+
+def _marks(counts: dict[str, int]) -> list[str]:
+    """NA is no third answer to a question of yes or no. Beside EU and APAC, it is a class."""
+    marks = sorted(spelt for spelt in counts if re.fullmatch(MISSING, spelt))
+    return marks if {_key(spelt) for spelt in counts if spelt not in marks} in _ANSWERS else []
+
+
+def _rarer(counts: dict[str, int]) -> dict[str, str]:
+    """For each spelling that has a commoner one, that one. Of equals, Yes comes before yes and YES."""
+    classes = defaultdict(list)
+    for spelt in sorted(counts, key=lambda text: (-counts[text], text != text.strip(), text.isupper(), text)):
+        classes[_key(spelt)].append(spelt)
+    return {spelt: usual for usual, *others in sorted(classes.values()) for spelt in sorted(others)}
