@@ -47,7 +47,7 @@ def write_all(rows: pa.Table, folder: Path) -> None:
     pq.write_table(rows, folder / "snappy.parquet")
     pq.write_table(rows, folder / "zstd.parquet", compression="zstd")
     quiet().from_arrow(rows).write_csv(str(folder / "t.csv"))
-    for name, features in {"delta": {}, "vectors": {"delta.enableDeletionVectors": "true"}}.items():
+    for name, features in {"delta": {}, "mapped": {"delta.columnMapping.mode": "name"}}.items():
         write_deltalake(folder / name, rows[:1000], configuration=features)
         write_deltalake(DeltaTable(folder / name), rows, mode="overwrite")
     catalog = SqlCatalog("benchmark", uri=f"sqlite:///{folder}/catalog.db", warehouse=folder.as_uri())
@@ -70,7 +70,7 @@ def main(rows: int) -> None:
         delta = {
             "Parquet, Snappy": "snappy.parquet",
             "Delta": "delta",
-            "Delta with deletion vectors on": "vectors",
+            "Delta with mapped columns": "mapped",
         }
         iceberg = {
             "Parquet, zstd": "zstd.parquet",

@@ -1,5 +1,7 @@
 import json
 import shutil
+import string
+import struct
 import sys
 from datetime import UTC, date, datetime
 
@@ -42,6 +44,28 @@ def test_deltas_partitions_keep_their_types(tmp_path):
     }
     delta().write_deltalake(tmp_path, pa.table(row | {"x": [1]}), partition_by=list(row))
     assert read(tmp_path)[0] == row | {"x": [1]}
+
+
+def test_rows_in_a_deletion_vector_are_gone(tmp_path):
+    """deltalake writes none, so this follows the Delta protocol: a roaring bitmap, inline, in Z85."""
+    delta().write_deltalake(tmp_path, numbered(0, 9), configuration={"delta.enableDeletionVectors": "true"})
+    actions = map(json.loads, (tmp_path / "_delta_log" / f"{0:020}.json").read_text().splitlines())
+    [added] = [action["add"] for action in actions if "add" in action]
+    deleted = [2, 5]
+    bitmap = struct.pack("<IQI IIHHI 2H", 1681511377, 1, 0, 12346, 1, 0, len(deleted) - 1, 16, *deleted)
+    z85 = string.digits + string.ascii_letters + ".-:+=^!/*?&<>()[]{}@%$#"
+    text = "".join(
+        z85[word // 85**power % 85]
+        for (word,) in struct.iter_unpack(">I", bitmap)
+        for power in range(4, -1, -1)
+    )
+    vector = {"storageType": "i", "pathOrInlineDv": text, "sizeInBytes": len(bitmap), "cardinality": 2}
+    commit = [
+        {"remove": {"path": added["path"], "dataChange": True}},
+        {"add": added | {"deletionVector": vector}},
+    ]
+    (tmp_path / "_delta_log" / f"{1:020}.json").write_text("\n".join(map(json.dumps, commit)))
+    assert rows_of(tmp_path, *COLUMNS) == as_rows([0, 1, 3, 4, 6, 7, 8])
 
 
 def test_delta_with_mapped_columns(tmp_path):

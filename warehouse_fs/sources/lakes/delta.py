@@ -23,7 +23,7 @@ def read_delta(engine: DuckDB, path: str, is_remote: bool) -> str:
     table = (
         DeltaTable(f"s3://{path}", storage_options=_storage(path)) if is_remote else DeltaTable(Path(path))
     )
-    if not is_remote and _has_whole_files(table.protocol()) and (sql := _in_place(engine, table, path)):
+    if not is_remote and _has_whole_files(table) and (sql := _in_place(engine, table, path)):
         return sql
     return streamed(engine, table.scan(session_config=_SESSION))
 
@@ -38,11 +38,15 @@ def _storage(path: str) -> dict[str, str]:
     return options
 
 
-def _has_whole_files(protocol: Any) -> bool:
-    """No deletion vectors, no column mapping, and nothing that we have not heard of."""
-    if protocol.min_reader_version == _FEATURES_VERSION:
-        return set(protocol.reader_features or ()) <= _HARMLESS_FEATURES
-    return protocol.min_reader_version == 1
+def _has_whole_files(table: Any) -> bool:
+    """No rows are marked as deleted, no columns are mapped, and there is nothing that we have not heard of."""
+    protocol = table.protocol()
+    if protocol.min_reader_version != _FEATURES_VERSION:
+        return protocol.min_reader_version == 1
+    features = set(protocol.reader_features or ()) - _HARMLESS_FEATURES
+    if features == {"deletionVectors"}:
+        return not any(batch.num_rows for batch in table.deletion_vectors())
+    return not features
 
 
 def _in_place(engine: DuckDB, table: Any, root: str) -> str | None:

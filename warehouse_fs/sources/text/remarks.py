@@ -67,14 +67,12 @@ def swallowed_rows(engine: DuckDB, table: str, texts: list[TextColumn], file: Te
     if not texts:
         return []
     names = [engine.macros.quote(column.name) for column in texts]
-    # Such a value holds a row's worth of delimiters, and its length is quicker to test than its content.
-    values = ", ".join(
-        f"CASE WHEN strlen({name}) >= {len(file.header.cells)} AND contains({name}, chr(10)) THEN {name} END"
-        for name in names
-    )
+    values = ", ".join(f"CASE WHEN contains({name}, chr(10)) THEN {name} END" for name in names)
+    # Such a value holds a row's worth of delimiters, and DuckDB knows where no value is that long.
+    is_long = " OR ".join(f"strlen({name}) >= {len(file.header.cells)}" for name in names)
     pieces = f"len(string_split(value, {engine.macros.text(file.header.delimiter)}))"
     found = engine.fetch(
-        f"SELECT min(value) FROM (SELECT coalesce({values}) AS value FROM {table}) "
+        f"SELECT min(value) FROM (SELECT coalesce({values}) AS value FROM {table} WHERE {is_long}) "
         f"WHERE {pieces} > {max(len(file.header.cells) - 1, 1)} * (len(string_split(value, chr(10))) - 1)"
     )[0][0].as_py()
     if found is None:

@@ -101,7 +101,7 @@ def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
                 f"the file settles which: {_WAYS_OUT[ways[0].assumes[0]]}"
             )
     chosen = [(column, ways[0]) for column, ways in choices]
-    doubted = [(c, way) for c, way in chosen if way in _DOUBTS and not c.marks and way not in c.verdicts]
+    doubted = [(c, way) for c, way in chosen if way in _DOUBTS and not any(c.marks) and way not in c.verdicts]
     bare = [(c, way) for c, way in chosen if way is TEXT and _seems_tidy(c)] + doubted
     as_cast = {column.sql for column, _ in bare}
     read = [f"{way.read(c.sql)} AS {c.sql}_read" for c, way in chosen if way is not TEXT]
