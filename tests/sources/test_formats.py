@@ -11,6 +11,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from datetime import datetime
 
 import duckdb
 import numpy as np
@@ -68,6 +69,12 @@ def test_every_json_row_counts(save):
         "d": ["01-02-2024", None],
         "late": [None, 2],
     }
+
+
+def test_only_iso_times_in_json_are_times(save):
+    row = '{"a": "2024-01-02T10:00:00.000", "b": "2024-01-02T12:00:00+02:00", "c": "01-02-2024 10:00:00"}'
+    ten = datetime(2024, 1, 2, 10)
+    assert read(save(row, "t.json"))[0] == {"a": [ten], "b": [ten], "c": ["01-02-2024 10:00:00"]}
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,13 @@ def test_marks_among_numbers_are_missing_and_counted(save, mark, before):
     assert f"3 of {mark!r} in 'x', 1 of {mark!r} in 'n'" in notes
 
 
+@pytest.mark.parametrize(("usual", "type"), [("$5", "BIGINT"), ("$5.25", "DOUBLE"), ("2024-01-31", "DATE")])
+def test_no_mark_passes_for_a_formatted_value(save, usual, type):
+    marks = ["#DIV/0!", "#NAME?", ".", "-", "--", "—", "?"]
+    found, types, _ = read(save("x,y\n" + "".join(f"{value},a\n" for value in [usual, *marks])))
+    assert (types["x"], found["x"][1:]) == (type, [None] * len(marks))
+
+
 def test_amounts_among_many_words_are_spelt_plainly(save):
     values = ['"$1,200.50"', "$7.25", "$30.00", "see invoice", "waived"]
     found = read(save("x,y\n" + "".join(f"{value},a\n" for value in values * 4)))[0]

@@ -72,5 +72,5 @@ def file_format(path: Path, name: str | None = None) -> str:
     found = next((format for format, pattern in _READ.items() if re.match(pattern, start, re.DOTALL)), None)
     if is_packed and found not in (None, "json"):
         raise InputError(f"{name} is packed by gzip, which cannot be read. {_UNPACK}")
-    is_json = start.lstrip()[:1] in (b"[", b"{") and not _JSON_SUFFIXES.isdisjoint(Path(name).suffixes)
-    return found or ("json" if is_json else "text")
+    is_named_json = Path(name.lower().removesuffix(".gz")).suffix in _JSON_SUFFIXES and start.strip()
+    return found or ("json" if is_named_json else "text")

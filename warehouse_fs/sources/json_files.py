@@ -2,6 +2,7 @@
 
 import re
 from glob import escape
+from itertools import compress
 
 from warehouse_fs.engines.duckdb import DuckDB, OutOfMemory
 from warehouse_fs.errors import InputError
@@ -9,6 +10,7 @@ from warehouse_fs.sources.formats import is_gzip
 from warehouse_fs.sources.listing import File
 from warehouse_fs.sources.partitions import FILE_COLUMN, with_partitions
 
+_ISO_TIME = r"^\d{4}-\d\d-\d\d[T ]\d\d:\d\d"
 _SHAPE = (
     'It must be UTF-8, with an object for each row: one a line, or all in one array, as in [{"age": 41}].'
 )
@@ -21,7 +23,8 @@ def read_json(engine: DuckDB, files: list[File]) -> str:
     try:
         table = engine.keep(f"""
             FROM read_json({paths}, records = true, sample_size = -1, union_by_name = true,
-                map_inference_threshold = -1, field_appearance_threshold = 0, dateformat = '%Y-%m-%d',
+                map_inference_threshold = -1, field_appearance_threshold = 0,
+                dateformat = '%Y-%m-%d', timestampformat = '%Y-%m-%d %H:%M:%S',
                 compression = '{"gzip" if is_gzip(files[0].path) else "uncompressed"}',
                 hive_partitioning = false, filename = '{FILE_COLUMN}')""")
     except OutOfMemory:
@@ -38,4 +41,23 @@ def read_json(engine: DuckDB, files: list[File]) -> str:
     # DuckDB leaves a column of both numbers and words as JSON.
     for name in (engine.macros.quote(name) for name, type in types.items() if type == "JSON"):
         engine.execute(f"ALTER TABLE {table} ALTER {name} TYPE varchar USING {name} ->> '$'")
+    _type_timestamps(
+        engine, table, [engine.macros.quote(n) for n, type in types.items() if type == "VARCHAR"]
+    )
     return with_partitions(engine, table, files)
+
+
+def _type_timestamps(engine: DuckDB, table: str, texts: list[str]) -> None:
+    """DuckDB takes one format for all columns, or else guesses whether the day or the month comes first."""
+    if not texts:
+        return
+    questions = [
+        f"count({name}) > 0 AND count({name}) = count(CASE WHEN regexp_matches({name}, '{_ISO_TIME}') "
+        f"THEN TRY_CAST({name} AS timestamptz) END)"
+        for name in texts
+    ]
+    answers = engine.fetch(f"SELECT [{', '.join(questions)}] FROM {table}")[0][0].as_py()
+    for name in compress(texts, answers):
+        engine.execute(
+            f"ALTER TABLE {table} ALTER {name} TYPE timestamp USING timezone('UTC', {name}::timestamptz)"
+        )

@@ -27,8 +27,9 @@ def read_parquet(engine: DuckDB, files: list[File]) -> str:
         return stored
     keys = list(partition_values(files, engine.types(stored)))
     # DuckDB's own partitions let --where skip files, but it takes them from the whole path,
-    # and lets them replace stored columns.
-    if all(list(partitions_of(path)) == keys for path in paths):
+    # lets them replace stored columns and, in 1.4, reads the name for NULL as text.
+    has_null = any(None in file.partitions.values() for file in files)
+    if not has_null and all(list(partitions_of(path)) == keys for path in paths):
         return scan(engine, paths, "hive_partitioning = true")
     return with_partitions(engine, scan(engine, paths, WITH_FILE), files)
 

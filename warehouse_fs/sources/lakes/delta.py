@@ -39,7 +39,7 @@ def _storage(path: str) -> dict[str, str]:
 
 
 def _has_whole_files(table: Any) -> bool:
-    """No rows are marked as deleted, no columns are mapped, and there is nothing that we have not heard of."""
+    """No rows are marked as deleted, no columns are mapped, and no feature is new to us."""
     protocol = table.protocol()
     if protocol.min_reader_version != _FEATURES_VERSION:
         return protocol.min_reader_version == 1

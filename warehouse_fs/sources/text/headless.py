@@ -1,6 +1,7 @@
 """Files whose first row is data, and files whose second row is not."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from warehouse_fs.sources.text.spellings import MISSING
@@ -34,6 +35,8 @@ def seems_data(cells: tuple[str, ...], rows: list[list[str]]) -> bool:
 
 def extra_headers(rows: list[list[str]]) -> int:
     """How many of the first rows have words where all the later ones have figures, as names or units do."""
+    if not rows or all(_FIGURES.fullmatch(cell) or _MISSING.fullmatch(cell) for cell in rows[0]):
+        return 0
     for count in range(_MOST_EXTRA_HEADERS, 0, -1):
         if len(rows) >= count + _FEWEST_ROWS:
             places = [place for place, values in enumerate(_columns(rows[count:])) if _are_figures(values)]
@@ -42,8 +45,8 @@ def extra_headers(rows: list[list[str]]) -> int:
     return 0
 
 
-def _columns(rows: list[list[str]]) -> list[list[str]]:
-    return [[v.strip() for v in values if not _MISSING.fullmatch(v)] for values in zip(*rows, strict=True)]
+def _columns(rows: list[list[str]]) -> Iterator[list[str]]:
+    return ([v.strip() for v in values if not _MISSING.fullmatch(v)] for values in zip(*rows, strict=True))
 
 
 def _are_figures(values: list[str]) -> bool:

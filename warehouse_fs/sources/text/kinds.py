@@ -43,7 +43,7 @@ class TextColumn:
     """The name under which to load its text too, as it was written."""
     is_used: bool = True
     """False if only its twin matters."""
-    odd_marks: dict[str, int] = field(default_factory=dict)
+    odd_marks: Counter[str] = field(default_factory=Counter)
     """How often each of ODD_MARKS was read as missing."""
 
     @property

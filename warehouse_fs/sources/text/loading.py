@@ -12,7 +12,7 @@ from warehouse_fs.sources.text import remarks
 from warehouse_fs.sources.text.delimited import TextFile, explain, preview, text_columns, text_rows
 from warehouse_fs.sources.text.kinds import TextColumn
 from warehouse_fs.sources.text.spellings import BLANK
-from warehouse_fs.sources.text.totals import drop_unlabelled_totals, labelled_totals
+from warehouse_fs.sources.text.totals import drop_unlabelled_totals, labelled_totals, last_rows
 from warehouse_fs.sources.text.typed import keep_typed
 from warehouse_fs.sources.text.written import changed_by_reading
 
@@ -33,9 +33,9 @@ def load_text(
         raise InputError(f"{label} is empty. Export it again, or check the path.")
     columns = _columns(found, purpose, reading)
     table = _keep(engine, found, columns, reading)
-    if not engine.fetch(f"SELECT 1 FROM {table} LIMIT 1").num_rows:
+    if not (last := last_rows(engine, table)):
         raise InputError(f"{label} has a header but no rows. Export it again, or check the path.")
-    if totals := labelled_totals(engine, table, list(columns.values()), len(found)):
+    if totals := labelled_totals(engine, table, last, list(columns.values()), len(found)):
         engine.drop(table)
         found = [file.without(totals) for file in found]
         columns = _columns(found, purpose, reading)
@@ -43,7 +43,7 @@ def load_text(
         notes += [
             f"The last row, {name!r}, adds up the others, so it was left out." for name in totals.labels
         ]
-    elif drop_unlabelled_totals(engine, table, list(columns.values())):
+    elif drop_unlabelled_totals(engine, table, last[0], list(columns.values())):
         notes.append("The last row adds up the others, so it was left out.")
 
     written = {name.casefold() for file in found for name in (*file.header.cells, *file.partitions)}
@@ -94,7 +94,8 @@ def _keep(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn],
 
     def attempt(files: list[TextFile]) -> str:
         rows = text_rows(engine, files, columns)
-        return keep_typed(engine, rows, list(columns.values()), given, files[0].header.delimiter == ",")
+        size = sum(file.path.stat().st_size for file in files)
+        return keep_typed(engine, rows, size, list(columns.values()), given, files[0].header.delimiter == ",")
 
     try:
         return attempt(files)

@@ -13,7 +13,8 @@ from warehouse_fs.render import macros
 
 ODD_MARKS = r"[.?–—]|--?|#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
 """The marks for no value of SAS, Weka and spreadsheets. They might mean more, so a note counts them."""
-MISSING = rf" *(?i:na|n/a|#n/a|<na>|null|none|nan|nat|\\N|{ODD_MARKS})? *"
+USUAL_MARKS = r"na|n/a|#n/a|<na>|null|none|nan|nat|\\N"
+MISSING = f" *(?i:{USUAL_MARKS}|{ODD_MARKS})? *"
 """What stands for no value among numbers or dates. Among words, these are levels."""
 
 
@@ -78,7 +79,9 @@ def _formatted(type: str, mark: str, unit: str) -> Spelling:
     )
     figures = f"regexp_replace(@, '^[^0-9{mark}]+|[^0-9]+$|[^-+0-9eE{mark}]', '', 'g')"
     minus = "CASE WHEN regexp_matches(@, '^[^0-9]*[-−(]|-[^0-9]*$') THEN '-' ELSE '' END"
-    return Spelling(type, pattern, f"{minus} || replace({figures}, ',', '.')", ("decimal", mark))
+    # The figures of #DIV/0! are no number.
+    plain = f"CASE WHEN NOT contains(@, '#') THEN {minus} || replace({figures}, ',', '.') END"
+    return Spelling(type, pattern, plain, ("decimal", mark))
 
 
 def _dates() -> list[Spelling]:

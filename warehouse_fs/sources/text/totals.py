@@ -32,9 +32,10 @@ class Totals:
     labels: tuple[str, ...]
 
 
-def labelled_totals(engine: DuckDB, table: str, columns: list[TextColumn], files: int) -> Totals | None:
+def labelled_totals(
+    engine: DuckDB, table: str, rows: list[Row], columns: list[TextColumn], files: int
+) -> Totals | None:
     """The last rows, if each says "total" or "average", once a file, and its numbers bear that out."""
-    rows = _last_rows(engine, table)
     for column in columns:
         if column.type != "VARCHAR":
             continue
@@ -54,9 +55,8 @@ def labelled_totals(engine: DuckDB, table: str, columns: list[TextColumn], files
     return None
 
 
-def drop_unlabelled_totals(engine: DuckDB, table: str, columns: list[TextColumn]) -> bool:
+def drop_unlabelled_totals(engine: DuckDB, table: str, row: Row, columns: list[TextColumn]) -> bool:
     """Delete the last row if it holds nothing but sums of the others, and perhaps averages."""
-    row = _last_rows(engine, table)[0]
     if any(row[column.name] is not None for column in columns if not column.is_number):
         return False
     is_last = f"rowid = {_last_rowid(engine, table)}"
@@ -69,13 +69,13 @@ def drop_unlabelled_totals(engine: DuckDB, table: str, columns: list[TextColumn]
 
 
 def _last_rowid(engine: DuckDB, table: str) -> int:
-    return engine.fetch(f"SELECT max(rowid) FROM {table}")[0][0].as_py()
+    return engine.fetch(f"SELECT coalesce(max(rowid), 0) FROM {table}")[0][0].as_py()
 
 
-def _last_rows(engine: DuckDB, table: str) -> list[Row]:
+def last_rows(engine: DuckDB, table: str) -> list[Row]:
     """The last comes first."""
     before = _last_rowid(engine, table) - _LAST_ROWS
-    return engine.fetch(f"FROM {table} WHERE rowid > {before} ORDER BY rowid DESC").to_pylist()
+    return engine.fetch_small(f"FROM {table} WHERE rowid > {before} ORDER BY rowid DESC").to_pylist()
 
 
 def _is_label(value: str | None) -> bool:

@@ -18,6 +18,7 @@ from warehouse_fs.sources.text.spellings import (
     MISSING,
     ODD_MARKS,
     TEXT,
+    USUAL_MARKS,
     WHOLE,
     Spelling,
     matches,
@@ -28,7 +29,11 @@ _WAYS_OUT = {
     "date_order": "the day or the month may come first. Pass --date-order dmy or --date-order mdy.",
 }
 _NO_VALUE = {"DOUBLE": "'nan'", "VARCHAR": "''"}
-_MISFIT = "'misfit'"
+# A row reports each value that was not read as column:value; unless it is a usual mark.
+_USUAL_REPORT = rf"\w+: *(?i:{USUAL_MARKS})? *;"
+_ONLY_ODD_REPORTS = rf"(?:\w+: *(?i:{ODD_MARKS}) *;)*"
+_LONG_COLUMN_BYTES = 50_000
+"""About 10,000 values. On fewer, the quick way takes longer to plan than it saves."""
 
 # For the commonest spellings, SQL that is true of any text, @, that the cast may have read too leniently
 # as @_read. Only rows with such a value are matched against the patterns, which costs as much as parsing.
@@ -43,9 +48,14 @@ Choices = list[tuple[TextColumn, list[Spelling]]]
 
 
 def keep_typed(
-    engine: DuckDB, rows: str, columns: list[TextColumn], given: Mapping[str, str], is_comma_separated: bool
+    engine: DuckDB,
+    rows: str,
+    size: int,
+    columns: list[TextColumn],
+    given: Mapping[str, str],
+    is_comma_separated: bool,
 ) -> str:
-    """Load the relation `rows`, and name the table. `given` holds the options that choose between rivals."""
+    """Load the relation `rows`, of `size` bytes, and name the table. `given` settles rivals."""
     while True:
         choices = _choose(columns, given, is_comma_separated)
         untried = [(c, ways) for c, ways in choices if any(way not in c.verdicts for way in ways)]
@@ -53,7 +63,7 @@ def keep_typed(
             _survey(engine, rows, untried)
         elif blank := [(column, ways) for column, ways in untried if ways == [BLANK]]:
             _survey(engine, rows, blank)
-        elif table := _load(engine, rows, choices):
+        elif table := _load(engine, rows, choices, is_long=size > _LONG_COLUMN_BYTES * len(columns)):
             return table
         else:
             _survey(engine, rows, untried)
@@ -92,7 +102,7 @@ def _survey(engine: DuckDB, rows: str, choices: Choices) -> None:
         column.learn(dict.fromkeys(value for values in misfits.values() for value in values).keys())
 
 
-def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
+def _load(engine: DuckDB, rows: str, choices: Choices, is_long: bool) -> str | None:
     """The table, or None if some value does not fit its column's spelling."""
     for column, ways in choices:
         if len(ways) > 1 and column.disputed and ways[0].assumes and column.is_used:
@@ -101,8 +111,8 @@ def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
                 f"the file settles which: {_WAYS_OUT[ways[0].assumes[0]]}"
             )
     chosen = [(column, ways[0]) for column, ways in choices]
-    doubted = [(c, way) for c, way in chosen if way in _DOUBTS and not any(c.marks) and way not in c.verdicts]
-    bare = [(c, way) for c, way in chosen if way is TEXT and _seems_tidy(c)] + doubted
+    bare = [(column, way) for column, way in chosen if is_long and _seems_plain(column, way)]
+    doubted = [(column, way) for column, way in bare if way in _DOUBTS]
     as_cast = {column.sql for column, _ in bare}
     read = [f"{way.read(c.sql)} AS {c.sql}_read" for c, way in chosen if way is not TEXT]
     named = [f"{_value(c, way, c.sql in as_cast)} AS {engine.macros.quote(c.name)}" for c, way in chosen]
@@ -112,17 +122,20 @@ def _load(engine: DuckDB, rows: str, choices: Choices) -> str | None:
     findings = _findings(doubted, [(c, way) for c, way in chosen if c.sql not in as_cast])
     with_read = f"(SELECT {', '.join(['*', *read])} FROM {rows})"
     table = engine.keep(f"SELECT {', '.join(named + twins)}, {findings} AS {flag} FROM {with_read}")
-    if engine.fetch(f"SELECT 1 FROM {table} WHERE contains({flag}, {_MISFIT}) LIMIT 1").num_rows:
+    reports = f"FROM {table} WHERE {flag} <> ''"
+    if engine.fetch(f"SELECT 1 {reports} AND NOT {matches(flag, _ONLY_ODD_REPORTS)} LIMIT 1").num_rows:
         engine.drop(table)
         return None
-    _count_marks(engine, f"SELECT unnest(string_split({flag}, ';')) FROM {table} WHERE {flag} <> ''", chosen)
+    _count_marks(engine, f"SELECT unnest(string_split({flag}, ';')) {reports}", chosen)
     engine.execute(f"ALTER TABLE {table} DROP COLUMN {flag}")
     _tidy_late(engine, table, bare)
     return table
 
 
-def _seems_tidy(column: TextColumn) -> bool:
-    return all(text.isascii() and text == text.strip() for text in (*column.values, *column.marks))
+def _seems_plain(column: TextColumn, way: Spelling) -> bool:
+    if way is TEXT:
+        return all(text.isascii() and text == text.strip() for text in (*column.values, *column.marks))
+    return way in _DOUBTS and not any(column.marks) and way not in column.verdicts
 
 
 def _value(column: TextColumn, way: Spelling, is_bare: bool) -> str:
@@ -151,7 +164,7 @@ def _tidy_late(engine: DuckDB, table: str, bare: Chosen) -> None:
 
 
 def _findings(doubted: Chosen, others: Chosen) -> str:
-    """SQL for what a row has to report: that some value does not fit, or else its odd marks."""
+    """SQL for what a row has to report: that some value does not fit, or else those that were not read."""
     parts = [_checked(others)]
     if doubted:
         doubts = [f"{c.sql} IS NOT NULL AND {_DOUBTS[way].replace('@', c.sql)}" for c, way in doubted]
@@ -162,13 +175,13 @@ def _findings(doubted: Chosen, others: Chosen) -> str:
 
 
 def _checked(chosen: Chosen) -> str:
-    marks = [
-        f"CASE WHEN {c.sql}_read IS NULL AND {matches(c.sql, f' *(?i:{ODD_MARKS}) *')} "
-        f"THEN '{c.sql}:' || trim({c.sql}) || ';' END"
-        for c, way in chosen
+    unread = [
+        f"CASE WHEN {column.sql}_read IS NULL THEN '{column.sql}:' || {column.sql} END"
+        for column, way in chosen
         if way.type != "VARCHAR" or way.assumes
     ]
-    return f"CASE WHEN {_row_fits(chosen)} THEN concat({', '.join(marks) or 'NULL'}) ELSE {_MISFIT} END"
+    reports = f"regexp_replace(concat_ws(';', {', '.join(unread)}, ''), '{_USUAL_REPORT}', '', 'g')"
+    return f"CASE WHEN {_row_fits(chosen)} THEN {reports if unread else 'NULL'} ELSE 'misfit' END"
 
 
 def _count_marks(engine: DuckDB, select: str, chosen: Chosen) -> None:
@@ -178,7 +191,7 @@ def _count_marks(engine: DuckDB, select: str, chosen: Chosen) -> None:
     )
     for row in engine.fetch(counts).to_pylist():
         sql, mark = row["mark"].split(":")
-        columns[sql].odd_marks[mark] = row["n"]
+        columns[sql].odd_marks[mark.strip()] += row["n"]
 
 
 def _row_fits(chosen: Chosen) -> str:
@@ -190,7 +203,6 @@ def _row_fits(chosen: Chosen) -> str:
     for column, way in chosen:
         if way.pattern is not None and way not in column.verdicts:
             groups[f"{way.regex.pattern}|{MISSING}"].append(column.sql)
-            groups[MISSING].append(f"CASE WHEN {column.sql}_read IS NULL THEN {column.sql} END")
     checks = [
         matches(f"concat_ws(chr(31), {', '.join(values)}, '')", rf"(?:(?:{pattern})\x1f)*")
         for pattern, values in groups.items()
