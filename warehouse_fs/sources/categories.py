@@ -6,7 +6,7 @@ from uuid import uuid4
 import pyarrow as pa
 
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.private_duckdb import PrivateDuckDB
+from warehouse_fs.engines.duckdb import PrivateDuckDB
 from warehouse_fs.sources.options import Purpose
 
 Levels: TypeAlias = dict[str, list[str]]
@@ -61,7 +61,7 @@ def with_enums(engine: Engine, rows: str, levels: Levels, purpose: Purpose) -> s
 
 def _created(engine: PrivateDuckDB, levels: list[str]) -> str:
     """A named type is parsed once, however many statements read the table."""
-    name = f"{engine.keeps_in}wfs_levels_{uuid4().hex}"
+    name = f"memory.main.wfs_levels_{uuid4().hex}"
     listed = engine.register(pa.table({"level": pa.array(levels, pa.string()), "place": range(len(levels))}))
     engine.execute(f"CREATE TYPE {name} AS ENUM (SELECT level FROM {listed} ORDER BY place)")
     return name
