@@ -73,6 +73,10 @@
     {{ double }}
 {%- endmacro %}
 
+{% macro default__agree(left, right, columns) -%}
+    {% for name in columns %}{{ '' if loop.first else ' AND ' }}{{ left }}.{{ name }} = {{ right }}.{{ name }}{% endfor %}
+{%- endmacro %}
+
 {% macro default__matches(value, pattern) -%}
     regexp_matches({{ value }}, {{ warehouse_fs.text(pattern) }})
 {%- endmacro %}

@@ -22,6 +22,10 @@
     {{ double }}
 {%- endmacro %}
 
+{% macro hive__agree(left, right, columns) -%}
+    {{ warehouse_fs.default__agree(left, right, columns) }}
+{%- endmacro %}
+
 {% macro hive__text_hash(value) -%}
     CAST(conv(substr(md5({{ value }}), 1, 15), 16, 10) AS bigint)
 {%- endmacro %}

@@ -73,6 +73,11 @@
     {{ return(adapter.dispatch('grouping_key', 'warehouse_fs')(double)) }}
 {% endmacro %}
 
+{# A join's condition: the relations `left` and `right` agree in these columns, none of which is NULL in both. #}
+{% macro agree(left, right, columns) %}
+    {{ return(adapter.dispatch('agree', 'warehouse_fs')(left, right, columns)) }}
+{% endmacro %}
+
 {# ---- Text and dates ---- #}
 
 {# Whether a regular expression is found in the text. #}

@@ -61,6 +61,11 @@
     xxhash64({{ double }})
 {%- endmacro %}
 
+{# A join on one bigint is much the fastest. #}
+{% macro spark__agree(left, right, columns) -%}
+    {% for side in [left, right] %}{{ '' if loop.first else ' = ' }}xxhash64({{ side }}.{{ columns | join(', %s.' % side) }}){% endfor %}
+{%- endmacro %}
+
 {% macro spark__matches(value, pattern) -%}
     ({{ value }} RLIKE {{ warehouse_fs.text(pattern) }})
 {%- endmacro %}

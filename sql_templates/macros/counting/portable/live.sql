@@ -47,7 +47,7 @@ SELECT * FROM wfs_fine
     SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number,
         {{ wfs.part_of_bucket() }} AS bucket
     FROM {{ name }}_cells c
-    JOIN {{ name }}_splits s ON c.feature = s.feature AND c.rounded = s.rounded
+    JOIN {{ name }}_splits s ON {{ wfs.agree('c', 's', ['feature', 'rounded']) }}
     WHERE number BETWEEN s.bottom AND s.top
 ),
 {{ wfs.bucket_count_steps(job, name, name ~ '_bucketed') }}
