@@ -27,7 +27,8 @@ class Column(Record):
     """numeric, temporal, categorical or other. None for text, where the values decide."""
     is_number: bool
     """Whether it is counted in buckets, or else by level."""
-    is_named_as_key: bool
+    is_overridden: bool
+    """Whether the user gave its kind."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,28 @@ class ColumnBins:
 
 
 @dataclass(frozen=True)
+class Findings:
+    """What else a column's fine counts showed, for its verdict. binning/fitted.sql explains each field."""
+
+    key_values: int | None
+    tail_cuts: Sequence[float | None]
+    has_codes: bool
+
+
+@dataclass(frozen=True)
+class SavedWoe:
+    event: str
+    values_by_bin: list[tuple[str, str | None, float]]
+    """Each feature, bin and WoE. The bin of missing values is None."""
+
+
+@dataclass(frozen=True)
 class Binning:
     columns: Mapping[str, ColumnBins]
-    keys_found: Mapping[str, int] = field(default_factory=dict)
-    """The columns whose whole numbers are a key: how many they hold, or 0 if only the name says so."""
+    findings: Mapping[str, Findings] = field(default_factory=dict)
     is_supervised: bool = False
     """Whether the target helped to choose the bins."""
+    saved_woe: SavedWoe | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +101,10 @@ class Job(Record):
     segments: list[Column]
     period: str | None
     """Set for drift, whose one segment is the period: day, week or month, by which dates are grouped."""
+    baseline: Any
+    """The period, or "A..B", that drift compares with. None for the first that is no stub."""
+    periods: str
+    """The relation that lists drift's periods (job/periods.sql)."""
     target: Column | None
     target_cuts: Sequence[float] | None
     event: Any

@@ -23,6 +23,14 @@ def entropy(weights):
     return -sum(w / total * math.log2(w / total) for w in weights if w)
 
 
+def woe(events, others, all_events, all_others, row=1):
+    """A bin of one class gets pseudo-rows at the base rate, as many as put half a row in the other."""
+    if not events or not others:
+        scale = row / 2 / (all_others if events else all_events)
+        events, others = events + scale * all_events, others + scale * all_others
+    return math.log(events / all_events / (others / all_others))
+
+
 def measures(bins, classes, weights=None):
     """`bins` and `classes` label each row; a missing bin is a bin too."""
     weights = np.ones(len(bins)) if weights is None else np.asarray(weights, float)
@@ -46,8 +54,11 @@ def measures(bins, classes, weights=None):
 
     iv = math.nan
     if len(ys) == 2:
-        shares = [[(n[v, y] or 0.5 * mean) / n_y[y] for y in ys] for v in vs]
-        iv = sum((e - m) * math.log(e / m) for e, m in shares)
+        iv = sum(
+            (n[v, ys[0]] / n_y[ys[0]] - n[v, ys[1]] / n_y[ys[1]])
+            * woe(n[v, ys[0]], n[v, ys[1]], n_y[ys[0]], n_y[ys[1]], mean)
+            for v in vs
+        )
     return {
         "held_out_gain": max(0, *(held_out(a * (weights**2).sum() / total) for a in (1, 4, 16, 64, 256))),
         "gain": gain,

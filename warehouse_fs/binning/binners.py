@@ -6,7 +6,7 @@ import pandas as pd
 
 from warehouse_fs.binning.mdl import mdl_cuts
 from warehouse_fs.engines import Engine, Finish
-from warehouse_fs.job import Binning, ColumnBins, Job
+from warehouse_fs.job import Binning, ColumnBins, Findings, Job
 
 
 def quantile(engine: Engine, job: Job, fine: str) -> Binning:
@@ -14,7 +14,10 @@ def quantile(engine: Engine, job: Job, fine: str) -> Binning:
     rules = engine.fetch_small(engine.macros.quantile_rules_query(job, fine)).to_pylist()
     return Binning(
         {rule["feature"]: ColumnBins(rule["cuts"][:-1] if rule["is_numeric"] else None) for rule in rules},
-        {rule["feature"]: rule["key_values"] for rule in rules if rule["key_values"] is not None},
+        {
+            rule["feature"]: Findings(rule["key_values"], rule["tail_cuts"], rule["has_codes"])
+            for rule in rules
+        },
     )
 
 

@@ -89,6 +89,14 @@ class Engine(ABC):
     def keep(self, select: str) -> str:
         """Compute a SELECT once, inside the engine, and name the result until the engine closes."""
 
+    def keep_locally(self, select: str) -> str:
+        """As `keep`, for a small result, which the `local` engine then holds."""
+        return self.keep(select) if self.local is self else self.local.register(self.fetch(select))
+
+    @abstractmethod
+    def zone_of(self, sql_type: str) -> str | None:
+        """The time zone in which values of this type fall into days, if they have one."""
+
     @abstractmethod
     def drop(self, name: str) -> None:
         """Free a result that was kept."""

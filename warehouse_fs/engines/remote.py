@@ -42,36 +42,44 @@ class RemoteEngine(Engine):
 
     def _fine_counts(self, job: Job) -> str:
         if job.binning:
-            return self._pull(self.macros.binned_pass_query(job))
+            return self.keep_locally(self.macros.binned_pass_query(job))
         local, fine = self.local, self._settled_counts(job)
         spelt = local.fetch(local.macros.local_spelt_numbers_query(job, fine))["feature"].to_pylist()
         if not spelt:
             return fine
-        numbers = self._settled_counts(self._numbers_of(job, spelt))
+        numbers = self._settled_counts(self._only(job, spelt))
         return local.keep(local.macros.local_respelt_query(fine, numbers, spelt))
 
     def _settled_counts(self, job: Job) -> str:
-        local, fine = self.local, self._pull(self.macros.first_pass_query(job))
+        local, fine = self.local, self.keep_locally(self.macros.first_pass_query(job))
         for _ in range(MOST_SPLITS):
             buckets = local.fetch(local.macros.local_splits_query(job, fine)).to_pylist()
             if not (splits := [bucket for bucket in buckets if bucket["shift"] is not None]):
-                return self._with_census(job, fine, {bucket["feature"] for bucket in buckets})
-            coarse = self._numbers_of(job, {split["feature"] for split in splits})
-            parts = self._pull(self.macros.split_pass_query(coarse, splits))
+                return self._with_census(
+                    job, fine, {bucket["feature"]: bucket["is_vast"] for bucket in buckets}
+                )
+            coarse = self._only(job, {split["feature"] for split in splits})
+            parts = self.keep_locally(self.macros.split_pass_query(coarse, splits))
             fine = local.keep(local.macros.local_split_query(job, fine, parts))
         raise InputError("The table's numbers change from one scan to the next. Store it, and score that.")
 
-    def _with_census(self, job: Job, fine: str, keys: Collection[str]) -> str:
-        if not keys:
+    def _with_census(self, job: Job, fine: str, is_vast: dict[str, bool]) -> str:
+        """The possible keys get their distinct values. If those are few and vast, they are counted by level."""
+        if not is_vast:
             return fine
-        census = self._pull(self.macros.census_query(self._numbers_of(job, keys)))
-        return self.local.keep(self.local.macros.local_census_query(job, fine, census))
+        local, census = self.local, self.fetch(self.macros.census_query(self._only(job, is_vast)))
+        fine = local.keep(local.macros.local_census_query(job, fine, local.register(census)))
+        most = min(local.macros.most_codes(), job.surveyed.rows / 2)
+        codes = [
+            r["feature"] for r in census.to_pylist() if is_vast[r["feature"]] and r["distinct_values"] <= most
+        ]
+        if not codes:
+            return fine
+        levels = self.keep_locally(self.macros.first_pass_query(self._only(job, codes, is_number=False)))
+        return local.keep(local.macros.local_levelled_query(fine, levels, codes))
 
-    def _pull(self, select: str) -> str:
-        return self.local.register(self.fetch(select))
-
-    def _numbers_of(self, job: Job, features: Collection[str]) -> Job:
-        """The job that counts just these features, as numbers."""
-        columns = [replace(c, is_number=True) for c in job.columns if job.long or c.name in features]
+    def _only(self, job: Job, features: Collection[str], is_number: bool = True) -> Job:
+        """The job that counts just these features, as numbers or else by level."""
+        columns = [replace(c, is_number=is_number) for c in job.columns if job.long or c.name in features]
         where = self.macros.is_among(self.macros.long_name(job), sorted(features)) if job.long else job.where
         return replace(job, columns=columns, where=where)

@@ -83,6 +83,9 @@ class Spark(RemoteEngine):
             raise not_found("table", name, (f"{schema}.{t.name}".lstrip(".") for t in tables)) from error
         return name, self.name_frame(frame)
 
+    def zone_of(self, sql_type: str) -> str | None:
+        return self.session.conf.get("spark.sql.session.timeZone") if sql_type == "timestamp" else None
+
     def name_frame(self, frame: Any) -> str:
         name = temporary_name()
         with plain_errors():

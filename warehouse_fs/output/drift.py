@@ -1,5 +1,7 @@
 """What a person needs from the result of `drift`: each column's worst period."""
 
+from math import inf
+
 import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
@@ -13,15 +15,16 @@ MOST_MARKS = 18
 def worst_periods(drift: pd.DataFrame) -> pd.DataFrame:
     """A row for each feature, the most shifted first.
 
-    The first period is stable by definition, so it does not compete. A period with too few rows ranks below
+    The baseline does not compete, and a reversed effect comes first. A period with too few rows ranks below
     a stable one if such periods are a stray few, and otherwise above it.
     """
-    later = drift[drift["feature"].duplicated() | ~drift["feature"].duplicated(keep=False)]
+    later = drift[~drift["is_baseline"] | drift.groupby("feature")["is_baseline"].transform("all")]
     is_unjudged = later["verdict"] == UNJUDGED
     rows = later.assign(unjudged=later["rows"] * is_unjudged).groupby("feature")[["unjudged", "rows"]]
     totals = rows.transform("sum")
     is_stray = totals["unjudged"] * 20 < totals["rows"]
     severity = later["psi"].mask(is_unjudged, is_stray.map({True: -1, False: 0.0999}))
+    severity = severity.mask(later["verdict"] == "reversed", inf)
     return later.loc[severity.sort_values(ascending=False, kind="stable").index].drop_duplicates("feature")
 
 
@@ -41,10 +44,9 @@ def drift_view(drift: pd.DataFrame) -> RenderableType:
             "by period": Text(marks, "cyan"),
             "verdict": verdict(worst["verdict"]),
         }
-        if "held_out_gain" in drift:
-            first, then = (
-                f"{bits:.3f}" for bits in (periods["held_out_gain"].iloc[0], worst["held_out_gain"])
-            )
-            row["bits"] = f"{first} → {then}".replace("nan", "?") if marks else ""
+        if "gini" in drift:
+            measure, label = ("gini", "gini") if drift["gini"].notna().any() else ("held_out_gain", "bits")
+            first = periods.loc[periods["is_baseline"], measure].mean()
+            row[label] = f"{first:.3f} → {worst[measure]:.3f}".replace("nan", "?") if marks else ""
         rows.append(row)
-    return plain_view(pd.DataFrame(rows), right=["bits"])
+    return plain_view(pd.DataFrame(rows), right=["bits", "gini"])

@@ -17,7 +17,7 @@ from warehouse_fs.columns import (
     split_names,
 )
 from warehouse_fs.errors import InputError
-from warehouse_fs.job import Binning, Job
+from warehouse_fs.job import Binning, Job, SavedWoe
 from warehouse_fs.render import Macros
 from warehouse_fs.sources import Reading
 
@@ -37,10 +37,14 @@ RESULT_COLUMNS = {
     "missing",
     "psi",
     "rolled_up",
+    "gini",
+    "is_baseline",
+    "period_rank",
 }
 
 
 class Counting(Choosing, total=False):
+    baseline: Any
     bins: int
     event: Any
     weight: str | None
@@ -78,6 +82,8 @@ def new_job(
             f"--period groups dates, and {segments[0]!r} is {types[segments[0]]}. Correct the values "
             "that are not dates, cast it with --query, or drop --period to make each value a period."
         )
+    if period is None and options.get("baseline") is not None:
+        raise InputError("--baseline is the period that drift compares with. Drop it, or use drift.")
     bins: object = options.get("bins", 10)
     chosen = _chosen(types, options, [*roles.values(), *segments])
     fields = macros.job(
@@ -86,6 +92,7 @@ def new_job(
         by=segments,
         period="month" if period == ANY_PERIOD else period,
         bins=int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
+        baseline=options.get("baseline"),
         event=options.get("event"),
         **roles,
         **(_under_saved_bins(chosen, saved, types, options) if saved else chosen),
@@ -105,16 +112,27 @@ def _under_saved_bins(
     chosen: dict[str, Any], saved: SavedBins, types: dict[str, str], options: Counting
 ) -> dict[str, Any]:
     """Only the columns that were saved are counted. Unless the user chose some, the table must have all."""
-    columns = {column.name: column.bins for column in saved.columns}
+    columns = {column.name: column for column in saved.columns}
     if "long" not in chosen:
         if options.get("features") or options.get("exclude"):
             present = {name.casefold() for name in types}
-            columns = {name: bins for name, bins in columns.items() if name.casefold() in present}
-        columns = {find_column(name, types): bins for name, bins in columns.items()}
+            columns = {name: column for name, column in columns.items() if name.casefold() in present}
+        columns = {find_column(name, types): column for name, column in columns.items()}
         chosen = chosen | {"features": [name for name in chosen["features"] if name in columns]}
         if not chosen["features"]:
             raise InputError("None of the chosen columns has saved bins. Check --features and --use-bins.")
-    return chosen | {"binning": Binning(columns, is_supervised=saved.is_supervised)}
+    values = [
+        (name, bin, woe)
+        for name, column in columns.items()
+        for bin, woe in [*column.woe.items(), (None, column.missing_woe)]
+        if woe
+    ]
+    binning = Binning(
+        {name: column.bins for name, column in columns.items()},
+        is_supervised=saved.is_supervised,
+        saved_woe=SavedWoe(saved.event, values) if saved.event is not None and values else None,
+    )
+    return chosen | {"binning": binning}
 
 
 def used_columns(job: Job) -> list[str]:

@@ -26,10 +26,10 @@ class Counts:
 def count(engine: Engine, job: Job) -> Counts:
     progress.report("Counting")
     parts = engine.count_finely(job, _merge)
-    binning = Binning(
-        {name: bins for part in parts for name, bins in part.binning.columns.items()},
-        {name: values for part in parts for name, values in part.binning.keys_found.items()},
-        parts[0].binning.is_supervised,
+    binning = replace(
+        parts[0].binning,
+        columns={name: bins for part in parts for name, bins in part.binning.columns.items()},
+        findings={name: found for part in parts for name, found in part.binning.findings.items()},
     )
     relation = engine.local.macros.stacked([part.relation for part in parts])
     return Counts(engine.local, relation, job, binning)

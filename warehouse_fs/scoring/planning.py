@@ -7,7 +7,7 @@ from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import Scoring, new_job, used_columns
-from warehouse_fs.scoring.segments import check_segments
+from warehouse_fs.scoring.segments import with_segments
 from warehouse_fs.scoring.target import with_survey
 from warehouse_fs.scoring.unseen import note_unseen_levels
 from warehouse_fs.sources import Table
@@ -30,7 +30,7 @@ def plan(
         table, replace(job, relation=table.sql, binner=binner, named_levels=macros.most_levels())
     )
     if job.segments:
-        check_segments(table, job)
+        job = with_segments(table, job)
     if saved:
         _note_differences(table, job, saved, options)
     return job

@@ -1,4 +1,8 @@
-"""A look at the segments, to refuse bad ones before counting."""
+"""A look at the segments, to refuse bad ones before counting, and at drift's periods."""
+
+from dataclasses import replace
+
+import pandas as pd
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
@@ -7,8 +11,10 @@ from warehouse_fs.sources import Table
 MOST_SEGMENTS = 5_000
 
 
-def check_segments(table: Table, job: Job) -> None:
-    found = table.engine.fetch_small(table.engine.macros.segments_query(job)).to_pylist()[0]
+def with_segments(table: Table, job: Job) -> Job:
+    """The job, with its periods listed if it is one for drift."""
+    engine = table.engine
+    [found] = engine.fetch_small(engine.macros.segments_query(job)).to_pylist()
     names = some(segment.name for segment in job.segments)
     if found["segments"] > MOST_SEGMENTS:
         raise InputError(
@@ -16,18 +22,44 @@ def check_segments(table: Table, job: Job) -> None:
             "Choose a column with fewer values, or group them with --query."
         )
     if not job.period:
-        return
+        return job
     if found["segments"] - bool(found["rows_in_none"]) < 2:
         raise InputError(
             f"Drift needs two periods or more, and {names} has fewer. "
             "Choose another column or a shorter --period."
         )
-    table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
-    if found["first_rows"] < table.engine.macros.fewest_period_rows():
-        table.notes.append(
-            f"It has only {found['first_rows']} rows, too few to judge by. Start later with --where."
-        )
-    if job.segments[0].type == "text":
-        table.notes.append(f"{names} is text, so each value is a period, and they are in alphabetical order.")
+    periods = engine.keep_locally(engine.macros.periods_query(job))
+    listed = engine.local.fetch_small(engine.local.macros.period_labels_query(periods)).to_pandas()
+    table.notes.extend(_period_notes(table, job, listed))
     if found["rows_in_none"]:
         table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")
+    return replace(job, periods=periods)
+
+
+def _period_notes(table: Table, job: Job, periods: pd.DataFrame) -> list[str]:
+    baseline, [segment] = periods[periods["is_baseline"]], job.segments
+    if baseline.empty:
+        raise InputError(
+            f"--baseline {job.baseline} is not a period of {segment.name!r}, or a run of them from the earlier "
+            f"to the later. Its periods are {some(periods['label'])}."
+        )
+    labels = list(baseline["label"])
+    named = labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"
+    notes = [
+        f"Each period is compared with {'the first, ' if periods['is_baseline'].iloc[0] else ''}{named}."
+    ]
+    if job.baseline is None and (stubs := periods["label"][: baseline.index[0]].tolist()):
+        notes[0] += f" Too few rows came before it, in {some(stubs, most=3)}. --baseline chooses another."
+    if (rows := baseline["period_rows"].sum()) < table.engine.macros.fewest_period_rows():
+        notes.append(f"It has only {rows:.0f} rows, too few to judge by. Choose more with --baseline A..B.")
+    if zone := table.engine.zone_of(segment.sql_type):
+        notes.append(
+            f"{segment.name!r} is grouped in the time zone {zone}. Convert it with --query for another."
+        )
+    if segment.type == "text":
+        is_alphabetical = periods["label"].is_monotonic_increasing
+        order = "alphabetical order" if is_alphabetical else "this order"
+        notes.append(
+            f"{segment.name!r} is text, so each value is a period, in {order}: {some(periods['label'], 4)}."
+        )
+    return notes

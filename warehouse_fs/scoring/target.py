@@ -85,7 +85,7 @@ def _cuts(engine: Engine, job: Job, target: Column, total: Row) -> list[float]:
     survey = Survey(total["stored_rows"] - total["unlabelled_rows"], is_all_labelled=True, classes=None)
     binning = count(engine, replace(Job.of(engine.macros.target_job(job)), survey=survey)).binning
     [(name, bins)] = binning.columns.items()
-    if target.kind == "numeric" and (values := binning.keys_found.get(name)):
+    if target.kind == "numeric" and (values := binning.findings[name].key_values or 0) > 0:
         raise _identifier(target, values, total["row_count"])
     return list(bins.cuts or ())
 

@@ -1,7 +1,7 @@
 {# The one rule for cut points, on every engine. #}
 
 {# Steps from `values` to `name`, which has the same rows: `feature`, `number` and the columns in `keep`,
-   with `cut`, `value_count` and `present` added.
+   with `cut`, `value_count`, `value_rows`, the `rows_so_far` and all those `present`.
 
    `values` has `feature`, and one row for each of its distinct `number`s with that number's `value_rows`.
    Rows whose number is NULL only ride along. A cut is the largest number in its bin, or for the last bin
@@ -20,12 +20,14 @@
     SELECT {{ kept }}, value_rows,
         lead(value_rows) OVER ({{ in_order }}) AS next_rows,
         sum(CASE WHEN number IS NOT NULL THEN value_rows END)
+            {{ so_far }} AS rows_so_far,
+        sum(CASE WHEN number IS NOT NULL THEN value_rows END)
             {{ overall }} AS present
     FROM {{ values }}
 ),
 -- A value with enough rows to fill a bin takes one. The light values share the bins that are left.
 {{ name }}_running AS (
-    SELECT {{ kept }}, value_rows, next_rows, present,
+    SELECT {{ kept }}, value_rows, next_rows, rows_so_far, present,
         {{ ends_run }} AS ends_run,
         sum({{ light_rows }})
             {{ so_far }} AS running,
@@ -37,7 +39,7 @@
     FROM {{ name }}_neighbours
 ),
 {{ name }} AS (
-    SELECT {{ kept }}, value_count, present,
+    SELECT {{ kept }}, value_count, value_rows, rows_so_far, present,
         CASE
             WHEN number IS NULL THEN NULL
             WHEN next_rows IS NULL THEN {{ warehouse_fs.number('inf') }}

@@ -2,38 +2,58 @@
 
    is_numeric  whether the feature is cut, or else has a bin for each level
    cuts        its cut points, and then infinity
-   key_values  if its whole numbers are a key: how many there are, or 0 if only its name says so #}
+   key_values  a sign that it is a key (keys.sql)
+   tail_cuts   where each of its `tails` ends
+   has_codes   whether its whole numbers are few enough to be tried as levels too #}
 
-{# Steps to `name`: the fine counts with the numbers that text spells, and the rows that the cuts go by. #}
-{% macro parsed_steps(job, name, fine) -%}
+{% macro rule_columns() %}
+    {{ return(['is_numeric', 'cuts', 'key_values', 'tail_cuts', 'has_codes']) }}
+{% endmacro %}
+
+{# The thin ends of a number, in which an effect may hide from ten bins. Each holds one row in `one_in`. #}
+{% macro tails() %}
+    {%- set tails = [] -%}
+    {%- for end in ['lowest', 'highest'] %}{% for one_in in [800, 200, 50] -%}
+        {%- do tails.append({'end': end, 'one_in': one_in, 'name': '%s_%d' % (end, one_in)}) -%}
+    {%- endfor %}{% endfor -%}
+    {{ return(tails) }}
+{% endmacro %}
+
+{# The step `name`: the fine counts with the numbers that text spells, and the rows that the cuts go by. #}
+{% macro parsed_step(job, name, fine) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set has_text = wfs.has_text(job) -%}
-{%- if job.period -%}
-{{ wfs.baseline_steps(job, name ~ '_dated', fine) }},
+{%- if has_text -%}
+{{ name }}_text AS (
+    SELECT {{ wfs.listed(wfs.fine_columns(job)) }},
+        {{ wfs.parsed('level') }} AS spelt,
+        level IS NOT NULL AND {{ wfs.is_word('level') }} AS is_word
+    FROM {{ fine }}
+),
 {% endif -%}
 {{ name }} AS (
-    SELECT feature, kind, {{ wfs.leading(wfs.segment_keys(job)) }}class,
-        {#- In a long table of numbers, some features may be levels. #}
-        {{ wfs.as_level('highest', 'float') ~ ' AS ' if job.long and job.columns[0].is_number else '' }}level,
+    SELECT {{ wfs.broadcast('p') if job.period else '' }}c.feature, kind, level, {{ wfs.leading(wfs.segment_keys(job)) }}class,
         row_count, weight, squares, copies, distinct_values,
         {%- for column in ['bucket', 'lowest', 'highest'] %}
         {{ 'coalesce(%s, spelt) AS %s' % (column, column) if has_text else column }},
         {%- endfor %}
         {%- if has_text %}
-        CASE WHEN level IS NULL THEN 0 WHEN {{ wfs.is_word('level') }} THEN 1 ELSE 0 END AS words,
+        CASE WHEN is_word THEN copies * row_count ELSE 0 END AS word_rows,
+        CASE WHEN is_word AND {{ wfs.matches('level', '[0-9]') }} THEN 1 ELSE 0 END AS coded_words,
         {%- endif %}
-        {{ wfs.to_double('CASE WHEN is_baseline THEN row_count END' if job.period else 'row_count') }} AS cut_rows
-    {%- set counts = name ~ '_dated' if job.period else fine %}
-    {%- if has_text %}
-    FROM (SELECT *, {{ wfs.parsed('level') }} AS spelt FROM {{ counts }}) AS spelt_out
-    {%- else %}
-    FROM {{ counts }}
+        {%- if job.period %}
+        p.is_baseline, p.period_rank,
+        {%- endif %}
+        {{ wfs.to_double('CASE WHEN p.is_baseline THEN row_count END' if job.period else 'row_count') }} AS cut_rows
+    FROM {{ name ~ '_text' if has_text else fine }} c
+    {%- if job.period %}
+    {{ wfs.join_periods(job) }}
     {%- endif %}
 )
 {%- endmacro %}
 
 {% macro value_facts(job) %}
-    {{ return(['distinct_values', 'words'] if warehouse_fs.has_text(job) else ['distinct_values']) }}
+    {{ return(['distinct_values', 'word_rows', 'coded_words'] if warehouse_fs.has_text(job) else ['distinct_values']) }}
 {% endmacro %}
 
 {% macro has_text(job) %}
@@ -43,11 +63,14 @@
 {# Steps to `name`, with a row for each feature and its rule. #}
 {% macro quantile_rule_steps(job, name, fine) -%}
 {%- set wfs = warehouse_fs -%}
-{{ wfs.parsed_steps(job, name ~ '_parsed', fine) }},
+{{ wfs.parsed_step(job, name ~ '_parsed', fine) }},
 {{ name }}_values AS (
     SELECT feature, kind, sum(cut_rows) AS value_rows,
         CASE WHEN sum(cut_rows) > 0 THEN max(highest) END AS number, min(lowest) AS lowest,
-        {{ 'max(words) AS words, ' if wfs.has_text(job) else '' }}max(distinct_values) AS distinct_values
+        {%- if wfs.has_text(job) %}
+        sum(word_rows) AS word_rows, max(coded_words) AS coded_words,
+        {%- endif %}
+        max(distinct_values) AS distinct_values
     FROM {{ name }}_parsed
     GROUP BY feature, kind, bucket
 ),
@@ -57,10 +80,11 @@
     FROM {{ name }}_cuts
     GROUP BY feature, kind
 ),
+{{ wfs.kind_step(job, name ~ '_kinds', name ~ '_facts', ['feature', 'kind']) }},
 {{ name }} AS (
     SELECT feature,
         {{ wfs.fitted_rule(job) }}
-    FROM {{ name }}_facts
+    FROM {{ name }}_kinds
 )
 {%- endmacro %}
 
@@ -76,7 +100,7 @@ SELECT * FROM wfs_rules
 {%- set wfs = warehouse_fs -%}
 {%- set bucket = 'PARTITION BY feature, bucket' -%}
 {%- set kept = wfs.ruled_columns(job) + wfs.value_facts(job) -%}
-{{ wfs.parsed_steps(job, 'wfs_parsed', fine) }},
+{{ wfs.parsed_step(job, 'wfs_parsed', fine) }},
 -- One of each bucket's counts stands for the bucket.
 wfs_values AS (
     SELECT {{ wfs.listed(kept) }},
@@ -91,11 +115,12 @@ wfs_facts AS (
         {{ wfs.feature_facts(job, ' OVER (PARTITION BY feature)') }}
     FROM wfs_cuts
 ),
+{{ wfs.kind_step(job, 'wfs_kinds', 'wfs_facts', wfs.ruled_columns(job)) }},
 -- How to bin each feature.
 wfs_ruled AS (
     SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
         {{ wfs.fitted_rule(job) }}
-    FROM wfs_facts
+    FROM wfs_kinds
 )
 {%- endmacro %}
 
@@ -109,50 +134,64 @@ wfs_ruled AS (
         max(number){{ over }} AS top,
         min(coalesce(lowest, number)){{ over }} AS bottom,
         {%- if wfs.has_text(job) %}
-        max(words){{ over }} AS has_words,
+        sum(word_rows){{ over }} AS all_words,
+        max(coded_words){{ over }} AS has_coded_words,
         {%- endif %}
-        max(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 ELSE 0 END){{ over }} AS has_fraction
+        {%- for tail in wfs.tails() %}
+        {%- set is_below = 'rows_so_far * %d <= present' if tail.end == 'lowest'
+            else '(present - rows_so_far + value_rows) * %d > present' %}
+        max(CASE WHEN {{ is_below % tail.one_in }} THEN number END){{ over }}
+            AS {{ tail.name }},
+        {%- endfor %}
+        count(CASE WHEN lowest = number THEN 1 END){{ over }} AS single_values,
+        count(CASE WHEN number % 100 = 0 THEN 1 END){{ over }} AS round_values,
+        count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END){{ over }} AS fractions
 {%- endmacro %}
 
 {% macro fitted_rule(job) -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set fewest_named_keys = 100 -%}
     {%- set infinity = wfs.number('inf') -%}
-    {%- set distinct_values = 'coalesce(counted_values, all_values)' -%}
-    {%- set span = wfs.sure_span('top - bottom', 'greatest(top, -bottom)') -%}
-    {%- set is_named_as_key = wfs.is_named_as_key(job) -%}
-    {%- set spells_numbers = 'has_words = 0 AND all_values > 0' if wfs.has_text(job) else 'false' -%}
-    coalesce(kind IN ('numeric', 'temporal'), {{ spells_numbers }}) AS is_numeric,
+    is_numeric,
         CASE WHEN all_values = 0 THEN {{ wfs.array([infinity]) }}
             {%- if job.period %}
-            -- Later periods may hold other values than the first one's only: leave them a bin on each side.
+            -- Later periods may hold other values than the baseline's only one: leave them a bin on each side.
             WHEN all_values = 1 AND abs(top) < 1e300
                 THEN {{ wfs.array(['top - greatest(abs(top) * 1e-12, 1e-300)', 'top', infinity]) }}
             {%- endif %}
             ELSE all_cuts END AS cuts,
-        CAST(CASE
-            WHEN coalesce(kind, 'numeric') <> 'numeric' OR has_fraction = 1
-                {{- ' OR has_words = 1' if wfs.has_text(job) else '' }} THEN NULL
-            WHEN {{ wfs.is_counter(distinct_values, 'all_present', span) }} THEN {{ distinct_values }}
-            {%- if is_named_as_key %}
-            WHEN {{ distinct_values }} >= {{ fewest_named_keys }} AND {{ is_named_as_key }} THEN 0
-            {%- endif %}
-        END AS bigint) AS key_values
+        CAST({{ wfs.key_values(job) }} AS bigint) AS key_values,
+        {{ wfs.array(wfs.tails() | map(attribute='name')) }} AS tail_cuts,
+        is_numeric AND coalesce(kind, 'numeric') = 'numeric' AND fractions = 0
+            AND all_values BETWEEN {{ job.bins + 1 }} AND {{ wfs.most_codes() }} AND {{ wfs.are_values_exact() }} AS has_codes
 {%- endmacro %}
 
-{% macro key_name_pattern() %}(^|[^A-Za-z])(id|Id|ID)$|[a-z](Id|ID)${% endmacro %}
-
-{# A condition on `feature`, or none if no feature can meet it. #}
-{% macro is_named_as_key(job) %}
-    {%- if job.long %}{{ return(warehouse_fs.matches('feature', warehouse_fs.key_name_pattern())) }}{% endif -%}
-    {%- set names = job.columns | selectattr('is_named_as_key') | map(attribute='name') | list -%}
-    {{ return(warehouse_fs.is_among('feature', names) if names else none) }}
-{% endmacro %}
+{# The step from a feature's facts to the same with `is_numeric`. Text is numeric if it spells only numbers;
+   or many numbers beside words that hold no digit, such as "see invoice". A few integers that are too long
+   for doubles are codes. #}
+{% macro kind_step(job, name, facts, keep) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set fewest_among_words, most_words_per_number = 20, 3 -%}
+{{ name }} AS (
+    SELECT {{ wfs.listed(keep + ['all_cuts', 'all_values', 'all_present', 'counted_values', 'top', 'bottom',
+        'single_values', 'round_values', 'fractions'] + wfs.tails() | map(attribute='name') | list) }},
+        CASE
+            WHEN kind = 'numeric' AND counted_values <= {{ wfs.most_codes() }} AND counted_values * 2 <= all_present
+                AND greatest(top, -bottom) > {{ wfs.largest_exact() }} THEN false
+            {%- if wfs.has_text(job) %}
+            WHEN kind IS NULL AND all_words = 0 THEN all_values > 0
+            WHEN kind IS NULL THEN has_coded_words = 0 AND all_values >= {{ fewest_among_words }}
+                AND all_words <= {{ most_words_per_number }} * coalesce(all_present, 0)
+            {%- endif %}
+            ELSE kind IN ('numeric', 'temporal')
+        END AS is_numeric
+    FROM {{ facts }}
+)
+{%- endmacro %}
 
 {# Each bucket's weight in each class, for a binner that goes by the target. #}
 {% macro class_weights_query(job, fine) -%}
 WITH
-{{ warehouse_fs.parsed_steps(job, 'wfs_parsed', fine) }}
+{{ warehouse_fs.parsed_step(job, 'wfs_parsed', fine) }}
 SELECT feature, bucket, class, min(lowest) AS lowest, max(highest) AS highest,
     sum(weight) AS weight, sum(squares) AS squares
 FROM wfs_parsed

@@ -24,22 +24,26 @@
    levels, any other level becomes (other). #}
 {% macro given_steps(job, fine) -%}
 {%- set wfs = warehouse_fs -%}
+{%- set nothing_found = {'key_values': none, 'tail_cuts': [none], 'has_codes': false} -%}
 {%- set rules, listed = [], [] -%}
 {%- for feature in wfs.binned_features(job) -%}
     {%- set bins = wfs.given_bins(job, feature) -%}
-    {%- set key_values = 'CAST(%s AS bigint)' % job.binning.keys_found.get(feature, 'NULL') -%}
-    {%- do rules.append([wfs.text(feature), bins.cuts is not none, wfs.cuts_array(bins.cuts), key_values]) -%}
+    {%- set found = job.binning.findings.get(feature, nothing_found) -%}
+    {%- do rules.append([
+        wfs.text(feature), bins.cuts is not none, wfs.cuts_array(bins.cuts),
+        'CAST(%s AS bigint)' % ('NULL' if found.key_values is none else found.key_values),
+        wfs.number_array(found.tail_cuts), found.has_codes]) -%}
     {%- if bins.levels is not none %}{% do listed.append(feature) %}{% endif -%}
 {%- endfor -%}
 {%- set columns = wfs.ruled_columns(job) -%}
-{{ wfs.parsed_steps(wfs.revised(job, period=none), 'wfs_parsed', fine) }},
+{{ wfs.parsed_step(job, 'wfs_parsed', fine) }},
 -- How to bin each feature.
 wfs_given AS (
-    {{ wfs.literal_rows(['feature', 'is_numeric', 'cuts', 'key_values'], rules) }}
+    {{ wfs.literal_rows(['feature'] + wfs.rule_columns(), rules) }}
 ),
 {{ 'wfs_unlisted' if listed else 'wfs_ruled' }} AS (
     SELECT {{ wfs.broadcast('r') }}c.{{ columns | join(', c.') }},
-        r.is_numeric, r.cuts, r.key_values
+        r.{{ wfs.rule_columns() | join(', r.') }}
     FROM wfs_parsed c
     JOIN wfs_given r ON c.feature = r.feature
 )
@@ -74,8 +78,8 @@ wfs_respelt AS (
 ),
 wfs_ruled AS (
     SELECT {{ wfs.broadcast('s') }}c.{{ wfs.ruled_columns(job) | reject('eq', 'level') | join(', c.') }},
-        c.is_numeric, c.cuts, c.key_values,
-        CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND {{ wfs.is_among('c.feature', features) }}
+        c.{{ wfs.rule_columns() | join(', c.') }},
+        CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND NOT c.is_numeric AND {{ wfs.is_among('c.feature', features) }}
             THEN '{{ wfs.other_level() }}' ELSE c.spelling END AS level
     FROM wfs_respelt c
     LEFT JOIN wfs_levels s ON c.feature = s.feature AND c.spelling = s.level

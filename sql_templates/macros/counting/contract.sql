@@ -3,7 +3,7 @@
 
    feature          the column's name
    kind             numeric, temporal, categorical or other; NULL for text, where the values decide
-   level            the value, in a column that is counted by level
+   level            the value, in a column that is counted by level, or of a few integers too long for doubles
    bucket           in a column of numbers, what names a range of values. Buckets sort as their ranges do.
    lowest, highest  bounds on these rows' numbers, each a value in the bucket. `lowest` is NULL if unknown.
    segment1, ...    the row's segments, if the job has any

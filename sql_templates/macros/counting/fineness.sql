@@ -26,7 +26,8 @@
 
    is_range    the bucket may hold several values
    is_coarse   it must be split: it holds many rows, or its column has few buckets
-   may_be_key  the column holds whole numbers that span about as many values as it has rows
+   may_be_key  the column holds whole numbers that span about as many values as it has rows, or is vast
+   is_vast     the column holds numbers so large that doubles may have merged some
    all_rows    the column's `stored_rows`
 
    `counts` has feature, bucket, lowest, highest, row_count and, for drift, the period. `extra` gives
@@ -36,18 +37,19 @@
 {%- set fineness = wfs.fineness(job) -%}
 {%- set column = 'OVER (PARTITION BY feature)' -%}
 {%- set kept = (['feature', 'bucket', 'lowest', 'highest', 'is_range'] + extra | list) | join(', ') -%}
-{%- if job.period %}
-{{ wfs.baseline_steps(job, name ~ '_dated', counts) }},
-{%- endif %}
+
 {{ name }}_buckets AS (
-    SELECT feature, bucket, min(lowest) AS lowest, max(highest) AS highest,
+    SELECT {{ wfs.broadcast('p') if job.period else '' }}feature, bucket, min(lowest) AS lowest, max(highest) AS highest,
         coalesce(min(lowest) < max(highest), max(highest) IS NOT NULL) AS is_range,
         {%- for alias, aggregate in extra.items() %}
         {{ aggregate }} AS {{ alias }},
         {%- endfor %}
         sum({{ stored_rows }}) AS stored_rows,
         sum(CASE WHEN highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }} THEN row_count END) AS row_count
-    FROM {{ name ~ '_dated' if job.period else counts }}
+    FROM {{ counts }} c
+    {%- if job.period %}
+    {{ wfs.join_periods(job) }}
+    {%- endif %}
     GROUP BY feature, bucket
 ),
 {{ name }}_columns AS (
@@ -62,18 +64,19 @@
     FROM {{ name }}_buckets
 ),
 {{ name }} AS (
-    SELECT {{ kept }}, all_rows,
+    SELECT {{ kept }}, all_rows, magnitude > {{ wfs.largest_exact() }} AS is_vast,
         is_range AND (coalesce(row_count, 0) * {{ fineness }} > present OR buckets < {{ fineness }}) AS is_coarse,
-        {{ 'false' if job.period else wfs.may_be_key() }} AS may_be_key
+        {{ wfs.may_be_key(job) }} AS may_be_key
     FROM {{ name }}_columns
 )
 {%- endmacro %}
 
 {# Where each bucket is one value, the values are counted already, unless doubles have merged some. #}
-{% macro may_be_key() -%}
-    {%- set largest_exact = warehouse_fs.number(2 ** 53) -%}
-    coalesce(fractions = 0 AND {{ warehouse_fs.sure_span('span', 'magnitude') }} <= present * 2
-            AND (magnitude > {{ largest_exact }} OR (ranges > 0 AND span * 2 >= present)), false)
+{% macro may_be_key(job) -%}
+    coalesce(fractions = 0 AND (magnitude > {{ warehouse_fs.largest_exact() }}
+        {%- if not job.period %}
+            OR (ranges > 0 AND span BETWEEN present * 0.5 AND present * 2)
+        {%- endif %}), false)
 {%- endmacro %}
 
 {# The least that a span of doubles can have been before its ends were rounded. #}

@@ -4,7 +4,7 @@
 {% macro dbt_arguments(types, target, options) %}
     {%- set wfs = warehouse_fs -%}
     {%- set lists = ['features', 'exclude', 'categorical', 'numeric'] -%}
-    {%- set passed_on = ['where', 'bins', 'event', 'period'] -%}
+    {%- set passed_on = ['where', 'bins', 'event', 'period', 'baseline'] -%}
     {%- set known = lists + passed_on + ['weight', 'count', 'by', 'cuts', 'long', 'name_column', 'value_column'] -%}
     {%- set arguments = {'by': wfs.find_columns(options.get('by'), types)} -%}
     {%- for name, value in options.items() -%}
@@ -58,7 +58,7 @@
         {%- endif -%}
     {%- endfor -%}
     {{ return({
-        'binning': {'columns': columns, 'keys_found': {}, 'is_supervised': false},
+        'binning': {'columns': columns, 'findings': {}, 'is_supervised': false, 'saved_woe': none},
         'target_cuts': columns[arguments.target].cuts if arguments.target in columns else none,
     }) }}
 {% endmacro %}

@@ -15,6 +15,7 @@
 
 {# A double, exactly. #}
 {% macro number(value) %}
+    {%- if value is none %}{{ return(warehouse_fs.to_double('NULL')) }}{% endif -%}
     {%- set digits = value | float | string -%}
     {%- set special = {'inf': "'Infinity'", '-inf': "'-Infinity'", 'nan': "'NaN'"} -%}
     {%- if digits in special %}{{ return(warehouse_fs.to_double(special[digits])) }}{% endif -%}

@@ -26,8 +26,7 @@
     {{ return({
         'name': name, 'alias': alias, 'sql_type': sql_type, 'type': type, 'kind': kind,
         'is_number': type != 'text' and kind in ['numeric', 'temporal'],
-        'is_named_as_key': name not in numeric
-            and modules.re.search(warehouse_fs.key_name_pattern(), name) is not none,
+        'is_overridden': name in categorical or name in numeric,
     }) }}
 {% endmacro %}
 

@@ -4,8 +4,8 @@
 {# `types` gives the SQL type of each of the table's columns. For a long table, `long` names its two
    columns, and `features`, `exclude`, `categorical` and `numeric` are patterns for the names in its rows. #}
 {% macro job(relation, types, target=none, features=[], exclude=[], categorical=[], numeric=[], where=none,
-             weight=none, count=none, bins=10, event=none, long=none, by=[], period=none, binning=none,
-             target_cuts=none, is_computed=false) %}
+             weight=none, count=none, bins=10, event=none, long=none, by=[], period=none, baseline=none,
+             binning=none, target_cuts=none, is_computed=false) %}
     {%- set wfs = warehouse_fs -%}
     {%- if bins is not integer or not 2 <= bins <= wfs.most_bins() -%}
         {{ exceptions.raise_compiler_error(
@@ -26,7 +26,8 @@
 
     {{ return({
         'relation': relation, 'where': where, 'is_computed': is_computed,
-        'columns': columns, 'segments': segments, 'period': period,
+        'columns': columns, 'segments': segments, 'period': period, 'baseline': baseline,
+        'periods': 'wfs_periods',
         'target': wfs.column(target, types[target], categorical, numeric, 'class') if target else none,
         'target_cuts': target_cuts, 'event': event, 'weight': weight, 'count': count,
         'long': {'name_column': long[0], 'features': features, 'exclude': exclude,

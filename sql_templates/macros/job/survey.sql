@@ -56,7 +56,7 @@ FROM (
 ) AS first_rows
 {%- endmacro %}
 
-{# How many segments there are, the first of them and its rows, and the rows in none. #}
+{# How many segments there are, and the rows in none. #}
 {% macro segments_query(job) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set segments = wfs.segment_keys(job) | join(', ') -%}
@@ -64,12 +64,11 @@ WITH wfs_source AS (
     {{ wfs.source_rows(wfs.revised(job, columns=[])) }}
 ),
 wfs_segments AS (
-    SELECT {{ segments }}, count(*) AS stored_rows, {{ wfs.count_rows(job) }} AS row_count
+    SELECT {{ segments }}, count(*) AS stored_rows
     FROM wfs_source
     GROUP BY {{ segments }}
 )
-SELECT count(*) AS segments, {{ wfs.to_text('min(segment1)') }} AS first_segment,
-    CAST(min_by(row_count, segment1) AS bigint) AS first_rows,
+SELECT count(*) AS segments,
     CAST(sum(CASE WHEN segment1 IS NULL THEN stored_rows ELSE 0 END) AS bigint) AS rows_in_none
 FROM wfs_segments
 {%- endmacro %}

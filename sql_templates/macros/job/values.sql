@@ -1,9 +1,9 @@
 {# How to read a column's values as numbers or as levels. `type` is a family of types. #}
 
 {# Text that is a plain number. The engines' casts disagree on the likes of 1_000 and 1d.
-   A leading zero marks a code, such as a postcode. #}
+   A leading zero marks a code, such as a postcode, and so do more digits than a double holds. #}
 {% macro is_number_text(value, leading_zeros=false) %}
-    {%- set digits = '[0-9]+' if leading_zeros else '(0|[1-9][0-9]*)' -%}
+    {%- set digits = '[0-9]+' if leading_zeros else '(0|[1-9][0-9]{0,14})' -%}
     {%- set finite = '(' ~ digits ~ '([.][0-9]*)?|[.][0-9]+)(e[-+]?[0-9]{1,3})?' -%}
     {{ return(warehouse_fs.matches(value, '(?i)^ *[-+]?(' ~ finite ~ '|inf|infinity) *\\z')) }}
 {% endmacro %}

@@ -5,23 +5,22 @@
 {% macro bins_query(job, counts=none, most_levels=none, fewest_rows=none) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set most_levels = most_levels or wfs.most_levels() -%}
-{%- set mean_weight = 'all_weight / all_rows' -%}
 {%- set backslash, quote = wfs.text('\\'), wfs.text('"') -%}
 {{ wfs.opening_steps('bins', wfs.revised(job, named_levels=most_levels), counts) }},
 -- Rank the levels of each column by their rows.
 wfs_sized AS (
     SELECT *, sum(row_count) OVER (PARTITION BY feature, bin) AS bin_rows
     FROM wfs_counts
-    WHERE kind <> 'other'
+    WHERE kind <> 'other' AND NOT is_code
 ),
 wfs_ranked AS (
     SELECT feature, kind, lower_cut, upper_cut, class,
         copies * row_count AS row_count, copies * weight AS weight,
         CASE
-            WHEN kind <> 'categorical' OR bin IS NULL THEN bin
+            WHEN highest IS NOT NULL OR bin IS NULL THEN bin
             WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }} THEN '{{ wfs.other_level() }}'
             WHEN dense_rank() OVER (
-                PARTITION BY feature ORDER BY CASE WHEN bin IS NULL THEN 0 ELSE bin_rows END DESC, bin
+                PARTITION BY feature ORDER BY CASE WHEN highest IS NULL AND bin IS NOT NULL THEN bin_rows ELSE 0 END DESC, bin
             ) > {{ most_levels }} THEN '{{ wfs.other_level() }}'
             ELSE bin
         END AS bin
@@ -33,7 +32,8 @@ wfs_pooled AS (
     FROM wfs_ranked
     GROUP BY feature, kind, bin, class
 ),
-{{ wfs.event_steps('wfs_events', 'wfs_pooled', 'weight', job.event) }},
+{{ wfs.event_steps('wfs_events', 'wfs_pooled',
+    ['feature', 'kind', 'bin', 'class', 'lower_cut', 'upper_cut', 'row_count', 'weight'], 'weight', job.event) }},
 -- Each class's rows, as a member of a JSON object.
 wfs_labelled AS (
     SELECT *,
@@ -62,10 +62,7 @@ wfs_beside_totals AS (
 SELECT feature, bin, lower_cut AS {{ wfs.quote('lower') }}, upper_cut AS {{ wfs.quote('upper') }},
     CAST(row_count AS bigint) AS {{ wfs.quote('rows') }}, CAST(events AS bigint) AS events,
     event_weight / (event_weight + other_weight) AS event_rate,
-    CASE WHEN all_events > 0 AND all_others > 0 THEN
-        ln({{ wfs.or_half_a_row('event_weight', mean_weight) }} / all_events)
-        - ln({{ wfs.or_half_a_row('other_weight', mean_weight) }} / all_others)
-    END AS woe,
+    {{ wfs.woe('event_weight', 'other_weight', 'all_events', 'all_others', 'all_weight / all_rows') }} AS woe,
     kind, concat('{', {{ wfs.joined('class_counts', ', ') }}, '}') AS class_rows
 FROM wfs_beside_totals
 {{ wfs.order_by(['feature', 'CASE WHEN bin IS NULL THEN 1 ELSE 0 END', wfs.quote('upper') ~ ' NULLS LAST', 'bin']) }}
@@ -81,5 +78,6 @@ FROM wfs_beside_totals
 SELECT feature,
     sum(CASE WHEN class = {{ warehouse_fs.text(event) }} THEN copies * weight ELSE 0 END) / sum(copies * weight) AS rate
 FROM {{ counts }}
+WHERE NOT is_code
 GROUP BY feature
 {%- endmacro %}

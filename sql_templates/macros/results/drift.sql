@@ -1,77 +1,165 @@
-{# The result of `drift`: how far each period's bins are from the first period's. #}
+{# The result of `drift`: how far each period's bins are from the baseline's. #}
 
-{# The job has one segment, the period, and `reference` set. `counts` is a relation that holds its counts already. #}
+{# The job has one segment, the period. `counts` is a relation that holds its counts already. #}
 {% macro drift_query(job, counts=none) -%}
-{%- set period = warehouse_fs.quote(job.segments[0].name) -%}
-{%- set empty = warehouse_fs.number(0.0001) -%}
-{%- set if_absent = warehouse_fs.psi_term(empty, 'expected') -%}
-{{ warehouse_fs.opening_steps('drift', warehouse_fs.revised(job, named_levels=warehouse_fs.most_levels()), counts) }},
-wfs_dated AS (
-    SELECT *, CASE WHEN segment1 = min(segment1) OVER (PARTITION BY feature) THEN copies * weight ELSE 0 END AS first_weight
-    FROM wfs_counts
-    WHERE segment1 IS NOT NULL AND kind <> 'other'
-),
-wfs_referenced AS (
-    SELECT *, sum(first_weight) OVER (PARTITION BY feature) AS first_total, sum(first_weight / copies) OVER (PARTITION BY feature, bin) AS first_in_bin,
-        sum(CASE WHEN first_weight > 0 THEN copies * row_count ELSE 0 END) OVER (PARTITION BY feature) AS first_rows
-    FROM wfs_dated
-),
--- Levels under 1 % of the first period are pooled, or two random samples of one table would raise an alarm.
-wfs_pooled AS (
-    SELECT *, CASE WHEN bin IS NULL THEN 'missing' WHEN kind = 'categorical' AND first_in_bin * 100 < first_total THEN 'rare' ELSE concat('=', bin) END AS pool
-    FROM wfs_referenced
-),
-wfs_shared AS (
-    SELECT *,
-        sum(first_weight) OVER (PARTITION BY feature, pool) / first_total AS expected,
-        sum(copies * weight) OVER (PARTITION BY feature, pool, segment1) AS pool_weight,
-        count(*) OVER (PARTITION BY feature, pool, segment1) AS pool_cells,
-        sum(copies * weight) OVER (PARTITION BY feature, segment1) AS period_weight
-    FROM wfs_pooled
-),
--- A pool that a period lacks has no row in it. So start as if it lacked them all, and correct for those that it has.
-wfs_compared AS (
-    SELECT *,
-        min(pool) OVER (PARTITION BY feature) <> max(pool) OVER (PARTITION BY feature) AS is_assessed,
-        sum(CASE WHEN first_weight > 0 THEN {{ if_absent }} / pool_cells ELSE 0 END) OVER (PARTITION BY feature) AS all_absent,
-        sum(CASE WHEN expected > 0 THEN {{ warehouse_fs.psi_term('pool_weight / period_weight', 'expected') }} - {{ if_absent }}
-            ELSE {{ warehouse_fs.psi_term('pool_weight / period_weight', empty) }} END / pool_cells) OVER (PARTITION BY feature, segment1) AS correction,
-        sum(copies * row_count) OVER (PARTITION BY feature, segment1) AS period_rows,
-        sum(CASE WHEN first_weight > 0 AND expected * first_rows < 5 THEN {{ if_absent }} / pool_cells ELSE 0 END) OVER (PARTITION BY feature) AS flukes,
-        round(sum({{ warehouse_fs.number(1) }} / pool_cells) OVER (PARTITION BY feature, segment1)) AS pools,
-        count(class) OVER (PARTITION BY feature, segment1) AS labelled_cells
-    FROM wfs_shared
-),
+{%- set wfs = warehouse_fs -%}
+{%- set stable_psi, moving_psi, reversed_z = 0.1, 0.25, -3 -%}
+{%- set columns = ['feature', 'segment1', 'period_rank', 'is_baseline', 'kind', 'bin', 'class',
+                   'row_count', 'weight', 'squares', 'copies'] -%}
+{%- set keys = ['feature', 'segment1', 'period_rank', 'is_baseline', 'period_rows', 'baseline_rows', 'psi', 'may_be_chance'] -%}
+{%- set baseline = 'CASE WHEN is_baseline THEN %s END) OVER (PARTITION BY feature)' -%}
+{{ wfs.opening_steps('drift', wfs.revised(job, named_levels=wfs.most_levels()), counts) }},
+{{ wfs.pool_steps('wfs_pooled', columns) }},
+{%- if job.target %}
+{{ wfs.baseline_gini_steps('wfs_ordered', 'wfs_pooled', columns + ['pool'], job.event) }},
+{%- set columns, keys = columns + ['gini', 'gini_z'], keys + ['gini', 'gini_z', 'pools'] %}
+{%- endif %}
+{{ wfs.psi_steps('wfs_compared', 'wfs_ordered' if job.target else 'wfs_pooled', columns) }},
+{%- if job.target %}
 -- PSI counts every row. Gain needs those with a target, which the latest periods may not have yet.
-wfs_periods AS (
-    SELECT feature, segment1, period_rows, CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
-        -- Two samples of one table give a PSI of about chi-squared times this sum of inverses, and a bin of few rows may vanish.
-        least(period_rows, first_rows) < {{ warehouse_fs.fewest_period_rows() }} OR all_absent + correction - flukes < (pools + 7 * sqrt(pools)) * (1 / period_rows + 1 / first_rows) AS may_be_chance,
-        kind, bin, class, row_count, weight, squares, lowest, highest, key_values, copies
+wfs_labelled AS (
+    SELECT {{ wfs.listed(keys) }}, kind, bin, class, copies,
+        sum(row_count) AS row_count, sum(weight) AS weight, sum(squares) AS squares
     FROM wfs_compared
     WHERE class IS NOT NULL OR labelled_cells = 0
+    GROUP BY {{ wfs.listed(keys) }}, kind, bin, class, copies
 ),
-{%- set keys = ['feature', 'segment1', 'period_rows', 'psi', 'may_be_chance'] %}
-{%- if job.target %}
-{{ warehouse_fs.measure_steps('wfs_periods', keys) }},
+{{ wfs.measure_steps('wfs_labelled', keys) }},
 wfs_drift AS (
-    SELECT {{ keys | join(', ') }}, CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1 THEN held_out_gain END AS held_out_gain
+    SELECT {{ wfs.listed(keys) }},
+        CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1 THEN held_out_gain END AS held_out_gain,
+        avg({{ baseline % 'CASE WHEN classes > 1 THEN gain END' }} AS baseline_gain,
+        -- The baseline's own Gini is flattered by its pools, as chi-squared is.
+        sum({{ baseline % 'gini_z * abs(gini_z)' }}
+            > max({{ baseline % 'pools + 4 * sqrt(pools) + 2' }} AS had_effect
     FROM wfs_measures
 )
 {%- else %}
-wfs_drift AS (SELECT DISTINCT {{ keys | join(', ') }} FROM wfs_periods)
+wfs_drift AS (SELECT DISTINCT {{ wfs.listed(keys) }} FROM wfs_compared)
 {%- endif %}
-SELECT feature, segment1 AS {{ period }}, psi,
-    CASE WHEN psi IS NULL THEN 'not assessed' WHEN psi < 0.1 THEN 'stable' WHEN may_be_chance THEN 'too few rows'
-        WHEN psi <= 0.25 THEN 'moving' ELSE 'shifted' END AS verdict,
+SELECT feature, segment1 AS {{ wfs.quote(job.segments[0].name) }}, psi,
+    CASE WHEN psi IS NULL THEN 'not assessed'
+        WHEN least(period_rows, baseline_rows) < {{ wfs.fewest_period_rows() }} THEN 'too few rows'
+        {%- if job.target %}
+        WHEN had_effect AND gini_z < {{ reversed_z }} THEN 'reversed'
+        {%- endif %}
+        WHEN psi < {{ stable_psi }} THEN 'stable'
+        WHEN may_be_chance THEN 'too few rows'
+        WHEN psi <= {{ moving_psi }} THEN 'moving' ELSE 'shifted' END AS verdict,
     {%- if job.target %}
-    gain, held_out_gain, gain - first_value(gain) OVER (PARTITION BY feature ORDER BY segment1 ASC) AS gain_change,
+    gain, held_out_gain, gain - baseline_gain AS gain_change,
     {%- endif %}
-    CAST(period_rows AS bigint) AS {{ warehouse_fs.quote('rows') }}
+    CAST(period_rows AS bigint) AS {{ wfs.quote('rows') }}, {{ 'gini, ' if job.target else '' }}is_baseline,
+    CAST(period_rank AS bigint) AS period_rank
 FROM wfs_drift
-{{ warehouse_fs.order_by(['feature', period]) }}
+{{ wfs.order_by(['feature', 'period_rank']) }}
 {%- endmacro %}
 
-{% macro psi_term(actual, expected) %}
-    {{ return('({0} - {1}) * ln({0} / {1})'.format(actual, expected)) }}
-{% endmacro %}
+{# Steps from `wfs_counts` to `name`, which adds the `pool` in which each count is compared.
+
+   Small levels are pooled, or two samples of one table would raise an alarm; but not one that grew heavy.
+   Levels that the baseline lacks are `new`. A fresh sample always brings some: about as many rows as are
+   alone in their level in the baseline (Good and Turing), so those stand in for them there. #}
+{% macro pool_steps(name, columns) -%}
+{%- set wfs, signs = warehouse_fs, warehouse_fs.key_signs() -%}
+{%- set kept = wfs.listed(columns) -%}
+{%- set large_share, small_share, small_rows, heavy_rows = 0.05, 0.01, 30, 10 -%}
+{%- set feature, bin = 'PARTITION BY feature', 'PARTITION BY feature, bin' -%}
+{{ name }}_sizes AS (
+    SELECT {{ kept }}, novelty, key_values, highest IS NULL AS is_level,
+        sum(CASE WHEN is_baseline THEN row_count ELSE 0 END) OVER ({{ bin }}) AS rows_in_baseline,
+        sum(CASE WHEN is_baseline THEN weight ELSE 0 END) OVER ({{ bin }})
+            / sum(CASE WHEN is_baseline THEN copies * weight END) OVER ({{ feature }}) AS share_of_baseline,
+        sum(row_count) OVER ({{ bin }}, segment1) AS rows_in_period,
+        sum(weight) OVER ({{ bin }}, segment1) / sum(copies * weight) OVER ({{ feature }}, segment1) AS share_of_period
+    FROM wfs_counts
+    WHERE kind <> 'other'
+),
+{{ name }} AS (
+    SELECT {{ kept }},
+        CASE
+            WHEN bin IS NULL THEN 'missing'
+            WHEN novelty IS NOT NULL THEN novelty
+            WHEN NOT is_level OR (share_of_baseline >= {{ large_share }} AND rows_in_baseline > 1)
+                OR (share_of_baseline >= {{ small_share }} AND rows_in_baseline >= {{ small_rows }})
+                OR count(CASE WHEN share_of_period >= {{ large_share }} AND rows_in_period >= {{ heavy_rows }} THEN 1 END)
+                    OVER ({{ bin }}) > 0 THEN concat('=', bin)
+            WHEN key_values = {{ signs.named_as_personal }} THEN 'rare'
+            WHEN rows_in_baseline <= CASE WHEN is_baseline THEN 1 ELSE 0 END THEN 'new'
+            ELSE 'rare'
+        END AS pool
+    FROM {{ name }}_sizes
+)
+{%- endmacro %}
+
+{# Steps that add each period's `gini` and `gini_z`, with its pools ordered by their WoE in the baseline. #}
+{% macro baseline_gini_steps(name, pooled, columns, event) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set kept = wfs.listed(columns + ['is_event']) -%}
+{%- set in_baseline = 'sum(CASE WHEN is_baseline AND %s THEN copies * %s ELSE 0 END)' -%}
+{{ wfs.event_steps(name ~ '_events', pooled, columns, 'copies * weight', event, among='PARTITION BY feature') }},
+{{ name }}_baseline AS (
+    SELECT {{ kept }},
+        {%- for side, test in {'events': 'is_event', 'others': 'NOT is_event'}.items() %}
+        {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature, pool) AS {{ side }},
+        {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature) AS all_{{ side }},
+        {%- endfor %}
+        {{ in_baseline % ('class IS NOT NULL', 'row_count') }} OVER (PARTITION BY feature) AS all_rows
+    FROM {{ name }}_events
+),
+{{ name }}_woe AS (
+    SELECT {{ wfs.listed(columns) }},
+        CASE WHEN all_events > 0 AND all_others > 0 THEN is_event END AS is_event,
+        round({{ wfs.woe('events', 'others', 'all_events', 'all_others', '(all_events + all_others) / all_rows') }}, 10) AS woe
+    FROM {{ name }}_baseline
+),
+{{ wfs.gini_steps(name, name ~ '_woe', ['feature', 'segment1'], columns) }}
+{%- endmacro %}
+
+{# Steps that add each period's `psi`, and whether it `may_be_chance`. A pool that a period lacks has no row
+   in it. So they start as if it lacked them all, and correct for those that it has. #}
+{% macro psi_steps(name, pooled, columns) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set kept = wfs.listed(columns) -%}
+{%- set empty, fluke_rows, standard_errors = wfs.number(0.0001), 5, 7 -%}
+{%- set if_absent = wfs.psi_term(empty, 'expected') -%}
+{%- set feature, period = 'OVER (PARTITION BY feature)', 'OVER (PARTITION BY feature, segment1)' -%}
+{%- set pool, cell = 'OVER (PARTITION BY feature, pool)', 'OVER (PARTITION BY feature, pool, segment1)' -%}
+{{ name }}_shares AS (
+    SELECT {{ kept }}, pool,
+        sum(CASE WHEN is_baseline THEN copies * weight ELSE 0 END) {{ pool }}
+            / sum(CASE WHEN is_baseline THEN copies * weight END) {{ feature }} AS expected,
+        sum(copies * weight) {{ cell }} / sum(copies * weight) {{ period }} AS actual,
+        count(*) {{ cell }} AS pool_cells,
+        count(CASE WHEN is_baseline THEN 1 END) {{ pool }} AS baseline_cells,
+        sum(CASE WHEN is_baseline THEN copies * row_count END) {{ feature }} AS baseline_rows
+    FROM {{ pooled }}
+),
+{{ name }}_sums AS (
+    SELECT {{ kept }}, baseline_rows,
+        min(pool) {{ feature }} <> max(pool) {{ feature }} AND baseline_rows > 0 AS is_assessed,
+        sum(CASE WHEN is_baseline THEN {{ if_absent }} / baseline_cells ELSE 0 END)
+            {{ feature }} AS all_absent,
+        sum(CASE WHEN expected > 0 THEN {{ wfs.psi_term('actual', 'expected') }}
+                - {{ if_absent }}
+            ELSE {{ wfs.psi_term('actual', empty) }} END / pool_cells) {{ period }} AS correction,
+        sum(CASE WHEN is_baseline AND expected * baseline_rows < {{ fluke_rows }}
+            THEN {{ if_absent }} / baseline_cells ELSE 0 END) {{ feature }} AS flukes,
+        sum(copies * row_count) {{ period }} AS period_rows,
+        round(sum({{ wfs.number(1) }} / pool_cells) {{ period }}) AS pools,
+        count(class) {{ period }} AS labelled_cells
+    FROM {{ name }}_shares
+),
+-- Two samples of one table give a PSI of about chi-squared times this sum of inverses, and a small pool may vanish.
+{{ name }} AS (
+    SELECT {{ kept }}, period_rows, baseline_rows, pools, labelled_cells,
+        CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
+        all_absent + correction - flukes < (pools + {{ standard_errors }} * sqrt(pools))
+            * ({{ wfs.number(1) }} / period_rows + {{ wfs.number(1) }} / baseline_rows) AS may_be_chance
+    FROM {{ name }}_sums
+)
+{%- endmacro %}
+
+{% macro psi_term(actual, expected) -%}
+    ({{ actual }} - {{ expected }}) * ln({{ actual }} / {{ expected }})
+{%- endmacro %}

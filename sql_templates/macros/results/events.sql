@@ -1,20 +1,22 @@
 {# Which of two classes is the event. #}
 
-{# Steps that add `is_event` to the rows of `relation`, which has a column `class`. It is NULL unless there
-   are two classes. The event is the one named; else true, yes, or 1 beside 0 or -1; else the rarer class;
-   else the later one. #}
-{% macro event_steps(name, relation, weight, event=none) -%}
+{# Steps to `name`: the columns `keep` of `relation`, which include `class`, and `is_event`. That is NULL
+   unless there are two classes. The event is the one named; else true, yes, or 1 beside 0 or -1; else the
+   rarer class; else the later one. `among` is the window in which to look for the classes. #}
+{% macro event_steps(name, relation, keep, weight, event=none, among='') -%}
 {%- set wfs = warehouse_fs -%}
+{%- set over = 'OVER (' ~ among ~ ')' -%}
 -- Of two classes, which is the event.
 {{ name }}_labels AS (
-    SELECT *, min(class) OVER () AS first_class, max(class) OVER () AS last_class
+    SELECT {{ wfs.listed(keep) }},
+        min(class) {{ over }} AS first_class, max(class) {{ over }} AS last_class
     FROM {{ relation }}
 ),
 {{ name }} AS (
-    SELECT *,
+    SELECT {{ wfs.listed(keep) }},
         CASE
-            WHEN first_class = last_class THEN NULL
-            WHEN max(CASE WHEN class <> first_class AND class <> last_class THEN 1 ELSE 0 END) OVER () = 1
+            WHEN class IS NULL OR first_class = last_class THEN NULL
+            WHEN count(CASE WHEN class <> first_class AND class <> last_class THEN 1 END) {{ over }} > 0
                 THEN NULL
             {%- if event is not none %}
             {%- set label = wfs.text(event | lower if event is boolean else event) %}
@@ -26,8 +28,8 @@
             WHEN lower(last_class) IN ('true', 'yes') THEN class = last_class
             WHEN last_class = '1' AND first_class IN ('0', '-1') THEN class = last_class
             WHEN lower(first_class) IN ('true', 'yes') THEN class = first_class
-            WHEN sum(CASE WHEN class = first_class THEN {{ weight }} ELSE 0 END) OVER ()
-                / sum({{ weight }}) OVER () < 0.5 - 1e-12 THEN class = first_class
+            WHEN sum(CASE WHEN class = first_class THEN {{ weight }} END) {{ over }} * (1 + 1e-12)
+                < sum(CASE WHEN class = last_class THEN {{ weight }} END) {{ over }} THEN class = first_class
             ELSE class = last_class
             {%- endif %}
         END AS is_event
@@ -41,6 +43,6 @@
 {%- set rows = [] -%}
 {%- for label, weight in classes %}{% do rows.append([wfs.text(label), wfs.number(weight)]) %}{% endfor -%}
 WITH wfs_classes AS ({{ wfs.literal_rows(['class', 'weight'], rows) }}),
-{{ wfs.event_steps('wfs_events', 'wfs_classes', 'weight') }}
+{{ wfs.event_steps('wfs_events', 'wfs_classes', ['class', 'weight'], 'weight') }}
 SELECT class FROM wfs_events WHERE is_event
 {%- endmacro %}

@@ -8,6 +8,7 @@ SELECT
     {%- endfor %}
     feature, kind, bin, lower_cut, upper_cut, class, row_count, weight, squares, lowest, highest, key_values
 FROM wfs_counts
+WHERE NOT is_code
 {%- endmacro %}
 
 {# A stored relation as one row per feature, bin, class and segment of the job. #}
@@ -15,7 +16,10 @@ FROM wfs_counts
 {%- set wfs = warehouse_fs -%}
 {%- set segments = wfs.each(wfs.quote, job.segments | map(attribute='name')) -%}
 (
-    SELECT feature, kind, bin, class, 1 AS copies,
+    SELECT feature, kind, bin, class, 1 AS copies, false AS is_code,
+        {%- for tail in wfs.tails() %}
+        {{ wfs.number(none) }} AS {{ tail.name }},
+        {%- endfor %}
         {%- for segment in job.segments %}
         {{ segments[loop.index0] }} AS {{ segment.alias }},
         {%- endfor %}

@@ -64,8 +64,7 @@ def _count(job: Job, finish: Finish[T], engine: Engine) -> T:
     if _unpivots(job):
         needs_every_value = job.count or job.period or job.binner != "quantile"
         gridded = [column for column in job.columns if column.name in grids and not grids[column.name].is_raw]
-        merged = [column for column in gridded if not (needs_every_value or column.is_named_as_key)]
-        select = engine.macros.duckdb_small_query(job, merged)
+        select = engine.macros.duckdb_small_query(job, [] if needs_every_value else gridded)
     else:
         select = engine.macros.duckdb_buckets_query(job, grids)
     with engine.keeping(select) as buckets:

@@ -99,6 +99,11 @@ class DuckDB(Engine):
                 return found[0]["short"], found[0]["sql"]
         raise not_found("table", name, (table["short"] for table in tables))
 
+    def zone_of(self, sql_type: str) -> str | None:
+        if sql_type != "TIMESTAMP WITH TIME ZONE":
+            return None
+        return self.fetch_small("SELECT current_setting('TimeZone')")[0][0].as_py()
+
     def is_view(self, relation: str) -> bool:
         return any(table["sql"] == relation and table["is_view"] for table in self._tables)
 

@@ -83,13 +83,14 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
             name: ColumnBins([] if name in identifiers and bins.cuts else bins.cuts)
             for name, bins in job.binning.columns.items()
         }
-        job = replace(job, binning=replace(job.binning, columns=columns))
+        job = replace(job, binning=replace(job.binning, columns=columns, saved_woe=None))
     shown = replace(
         job,
         relation=user_sql.query(typed["query"], dialect) if "query" in typed else "source",
         where=typed.get("where") and user_sql.condition(typed["where"], dialect),
         columns=job.columns[:MOST_SQL_COLUMNS],
         survey=None,
+        periods="wfs_periods",
     )
     return RESULTS[result](macros)(shown)
 

@@ -20,8 +20,7 @@ wfs_buckets AS (
     {{ wfs.duckdb_buckets(batch, grids=none if numbers else {}) }}
 ){{ ',' if numbers else '' }}
 {%- if numbers %}
-{{- wfs.unsettled_steps(batch, 'wfs_buckets') }}
-{{ wfs.settled_counts(batch, 'wfs_buckets', grids=none, coarse=numbers, keys=[] if job.period else numbers) }}
+{{ wfs.settled_counts(batch, 'wfs_buckets', grids=none, coarse=numbers, keys=numbers) }}
 {%- else %}
 FROM wfs_buckets
 {%- endif %})

@@ -69,7 +69,8 @@
     )
     SELECT {{ wfs.feature_name(wfs.revised(job, columns=numbers)) }} AS feature, has_heavy_value, span,
         seen <= {{ fewest_gridded_values }}
-            OR NOT (is_sorted OR (seen_once * 2 > seen AND (span > {{ widest_raw_span }} OR NOT is_whole))) AS is_raw,
+            OR (NOT is_sorted AND seen_once * 2 <= seen)
+            OR (NOT is_sorted AND is_whole AND (seen_once * 4 <= seen * 3 OR span <= {{ widest_raw_span }})) AS is_raw,
         CASE WHEN is_raw THEN 0 WHEN is_sorted THEN -deciles[1]
             WHEN is_even THEN {{ wfs.shift_for('step') }} ELSE -best.centre END AS shift,
         CASE WHEN is_raw THEN 1 WHEN is_sorted THEN pow(2, 53 - {{ bits_if_sorted }}) + 1 WHEN is_even THEN 1

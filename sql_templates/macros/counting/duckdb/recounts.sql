@@ -16,7 +16,7 @@ wfs_meetings AS (
     GROUP BY feature HAVING max(first_bucket) = min(last_bucket)
 ),
 wfs_unsettled AS (
-    SELECT feature, bucket, may_be_key,
+    SELECT feature, bucket, may_be_key, is_vast,
         {%- if warehouse_fs.is_small(job) %}
         false AS needs_recount
         {%- else %}
@@ -30,8 +30,8 @@ wfs_unsettled AS (
 {# One row: the lists of the features that are `coarse`, and that may be `keys`. #}
 {% macro duckdb_unsettled_query(job, buckets) -%}
 WITH
-{{- warehouse_fs.unsettled_steps(job, buckets) }}
-SELECT coalesce(list(DISTINCT feature) FILTER (needs_recount), []) AS coarse,
+{{ warehouse_fs.unsettled_steps(job, buckets) }}
+SELECT coalesce(list(DISTINCT feature) FILTER (needs_recount OR is_vast), []) AS coarse,
     coalesce(list(DISTINCT feature) FILTER (may_be_key), []) AS keys
 FROM wfs_unsettled
 {%- endmacro %}
@@ -39,49 +39,60 @@ FROM wfs_unsettled
 {% macro duckdb_settled_query(job, buckets, grids, coarse, keys) -%}
 WITH
 {{ warehouse_fs.duckdb_source_step(job) }},
-{{- warehouse_fs.unsettled_steps(job, buckets) }}
 {{ warehouse_fs.settled_counts(job, buckets, grids, coarse, keys) }}
 {%- endmacro %}
 
-{# The fine counts: `buckets`, with the columns `coarse` counted again and the columns `keys` by value. #}
+{# Steps, and then a SELECT of the fine counts: `buckets`, with the columns `coarse` counted again and the
+   columns `keys` by value. A column of a few vast integers is counted again whole, to name them. #}
 {% macro settled_counts(job, buckets, grids, coarse, keys) -%}
 {%- set wfs = warehouse_fs -%}
-SELECT counts.*{{ ' REPLACE (census.distinct_values AS distinct_values)' if keys else '' }}
+{{ wfs.unsettled_steps(job, buckets) }},
+{%- if keys %}
+wfs_census AS (
+    {{ wfs.census(wfs.revised(job, columns=keys)) }}
+),
+{%- endif %}
+wfs_recounted AS (
+    SELECT feature, bucket FROM wfs_unsettled
+    {%- if keys %} LEFT JOIN wfs_census USING (feature){% endif %}
+    WHERE needs_recount{{ ' OR (is_vast AND distinct_values <= %d)' % wfs.most_codes() if keys else '' }}
+)
+SELECT counts.*{{ ' REPLACE (wfs_census.distinct_values AS distinct_values)' if keys else '' }}
 FROM (
     FROM {{ buckets }}
-    {%- if coarse %} ANTI JOIN (FROM wfs_unsettled WHERE needs_recount) USING (feature, bucket)
+    {%- if coarse %} ANTI JOIN wfs_recounted USING (feature, bucket)
     UNION ALL
     {{ wfs.recounted(wfs.revised(job, columns=coarse), grids) }}
     {%- endif %}
-) AS counts
-{%- if keys %}
-LEFT JOIN (
-    {{ wfs.census(wfs.revised(job, columns=keys)) }}
-) AS census USING (feature)
-{%- endif %}
+) AS counts{{ ' LEFT JOIN wfs_census USING (feature)' if keys else '' }}
 {%- endmacro %}
 
 {# The fine counts of the coarse buckets of a job's columns, value by value. #}
 {% macro recounted(job, grids) -%}
     {%- set wfs = warehouse_fs -%}
     {%- set keys = wfs.leading(wfs.segment_keys(job)) ~ 'class' -%}
+    {%- set levels = [] -%}
+    {%- for column in job.columns -%}
+        {%- do levels.append(wfs.level_of(column) if column.type == 'integer' else 'NULL::varchar') -%}
+    {%- endfor -%}
     {%- set counted -%}
     (
-        SELECT place AS feature, {{ wfs.cleaned('value') }} AS number, {{ keys }}, {{ wfs.sum_rows(job) }}
+        SELECT place AS feature, {{ wfs.cleaned('value') }} AS number, level, {{ keys }}, {{ wfs.sum_rows(job) }}
         FROM (
             SELECT feature, place, {{ wfs.row_columns(job) | join(', ') }},
                 {{ wfs.by_place(wfs.each(wfs.double_of, job.columns)) }} AS value,
+                CASE WHEN abs(value) > {{ wfs.largest_exact() }} THEN {{ wfs.by_place(levels) }} END AS level,
                 {{ wfs.on_grid('value', 'shift', 'factor') }} - shift AS bucket
             FROM wfs_source, (
                 SELECT feature, place, coalesce(shift, 0) AS shift, coalesce(factor, 1) AS factor
-                FROM ({{ wfs.places_of(job, 'needs_recount') }})
+                FROM ({{ wfs.places_of(job, 'wfs_recounted') }})
                 LEFT JOIN {{ 'wfs_grids' if grids is none else wfs.known_grids(job, grids) }} USING (feature)
             )
-        ) SEMI JOIN (FROM wfs_unsettled WHERE needs_recount) USING (feature, bucket)
-        GROUP BY place, number, {{ keys }}
+        ) SEMI JOIN wfs_recounted USING (feature, bucket)
+        GROUP BY place, number, level, {{ keys }}
     )
     {%- endset -%}
-    {{ wfs.as_fine_counts(job, counted, bucket='number', lowest='number', highest='number') }}
+    {{ wfs.as_fine_counts(job, counted, level='level', bucket='number', lowest='number', highest='number') }}
 {%- endmacro %}
 
 {% macro known_grids(job, grids) %}
@@ -115,18 +126,18 @@ LEFT JOIN (
         FROM (
             SELECT place, {{ wfs.by_place(wholes) }} AS whole,
                 whole % {{ neighbours }} AS rest, {{ wfs.by_place(fractions) }} AS is_fraction
-            FROM wfs_source, ({{ wfs.places_of(job, 'may_be_key') }})
+            FROM wfs_source, ({{ wfs.places_of(job, 'wfs_unsettled WHERE may_be_key') }})
         )
         GROUP BY place, whole - rest
     ) AS words
     GROUP BY words.feature HAVING NOT bool_or(has_fraction)
 {%- endmacro %}
 
-{# The unsettled features that meet a condition, each with its place among the job's columns. #}
-{% macro places_of(job, condition) -%}
+{# The features of a relation, each with its place among the job's columns. #}
+{% macro places_of(job, relation) -%}
     SELECT DISTINCT feature,
                     list_position({{ warehouse_fs.text_array(job.columns | map(attribute='name')) }}, feature) AS place
-                FROM wfs_unsettled WHERE {{ condition }}
+                FROM {{ relation }}
 {%- endmacro %}
 
 {# Of `values`, the one at `place`. #}

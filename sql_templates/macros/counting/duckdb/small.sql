@@ -2,7 +2,7 @@
    than running it.
 
    The cuts must be exact, yet need few of the values. Unless some value holds a bin's worth of rows, each
-   cut is a quantile or the value before it. So the quantiles stay as they are, and the values between two
+   cut, and each tail's end, is a quantile or the value before it. So the quantiles stay as they are, and the values between two
    of them merge into one bucket. `merged` lists the columns for which that is worth trying. #}
 
 {% macro duckdb_small_query(job, merged) -%}
@@ -40,30 +40,35 @@ WITH
 {%- set wfs = warehouse_fs -%}
 {%- set steps = 2 * job.bins -%}
 {%- set rows_per_step = 10 -%}
-{%- set shares, edges, buckets = [], [], [] -%}
-{%- for half_step in range(2 * steps + 1) %}{% do shares.append(half_step / steps / 2) %}{% endfor -%}
-{%- for step in range(1, steps) -%}
-    {%- do edges.append('edge%d' % step) -%}
-    {%- do buckets.append('%d + (number = edge%d)::int' % (2 * step, step)) -%}
+{%- set half_steps, tails, edges, buckets = [], [], [], [] -%}
+{%- for half_step in range(2 * steps + 1) %}{% do half_steps.append(half_step / steps / 2) %}{% endfor -%}
+{%- for tail in wfs.tails() -%}
+    {%- do tails.append(1 / tail.one_in if tail.end == 'lowest' else 1 - 1 / tail.one_in) -%}
 {%- endfor -%}
+{%- set shares = half_steps + tails -%}
+{%- for share in (half_steps[2:-1:2] + tails) | sort -%}
+    {%- do edges.append('edge%d' % shares.index(share)) if 'edge%d' % shares.index(share) not in edges -%}
+{%- endfor -%}
+{%- for edge in edges %}{% do buckets.append('%d + (number = %s)::int' % (2 * loop.index, edge)) %}{% endfor -%}
 {%- set doubles = wfs.each(wfs.double_of, columns) -%}
 (WITH wfs_quantiles AS (
     SELECT place, quantile_disc(CASE WHEN NOT isnan(cell) THEN cell END, {{ shares }}::double[]) AS quantiles,
         -- A value with enough rows to fill a bin would cover two of the quantiles.
-        count_if(NOT isnan(cell)) >= {{ rows_per_step * steps }} AND list_unique(quantiles) = len(quantiles) AS merges
+        list_unique(quantiles[:{{ half_steps | length }}]) = {{ half_steps | length }}
+            AND approx_count_distinct(cell) > {{ [2 * wfs.most_codes(), rows_per_step * steps] | max }} AS merges
     FROM ({{ wfs.unpivoted('wfs_source', doubles, []) }})
     GROUP BY place
 ),
 wfs_edges AS MATERIALIZED (
     SELECT place, merges
-        {%- for edge in edges %}, quantiles[{{ 2 * loop.index + 1 }}] AS {{ edge }}{% endfor %}
+        {%- for edge in edges %}, quantiles[{{ edge[4:] | int + 1 }}] AS {{ edge }}{% endfor %}
     FROM wfs_quantiles
 )
 SELECT {{ wfs.places_among(job, columns) }}[place] AS feature, NULL::varchar AS level, bucket,
     min(number) AS lowest, max(number) AS highest, {{ wfs.tallies(job) }}, 1 AS copies
 FROM (
     SELECT place, number, {{ wfs.row_columns(job) | join(', ') }},
-        CASE WHEN merges AND NOT isnan(number) THEN {{ wfs.search_cuts('number', edges, buckets + [2 * steps]) }}
+        CASE WHEN merges AND NOT isnan(number) THEN {{ wfs.search_cuts('number', edges, buckets + [2 * edges | length + 2]) }}
             ELSE number END AS bucket
     FROM (SELECT *, {{ wfs.by_place(doubles) }} AS number FROM wfs_source, wfs_edges)
 )

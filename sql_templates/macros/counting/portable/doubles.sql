@@ -43,7 +43,7 @@
     FROM {{ cells }}
     GROUP BY feature, {{ wfs.grouping_key('rounded') }}{{ period }}
 ),
-{{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', stored_rows='stored_rows') }},
+{{ wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', stored_rows='stored_rows') }},
 {{ name }} AS (
     SELECT feature, bucket AS rounded, lowest AS bottom, highest AS top, may_be_key,
         {{ wfs.splitting_shift(job) }} AS shift
@@ -98,7 +98,7 @@
     FROM {{ name }}_cells
     GROUP BY feature, {{ wfs.grouping_key('bucket') }}{{ period }}, key_value
 ),
-{{- wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', extra) }},
+{{ wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', extra) }},
 {{ name }}_all AS (
     SELECT feature, {{ split | join(', ') }}, CASE WHEN is_coarse THEN bucket END AS exact_part,
         CASE WHEN key_values > 0 AND sum(key_fractions) OVER (PARTITION BY feature) = 0

@@ -39,8 +39,10 @@
 -- A slice's bucket lies just above its block's number, and so in order among all the others.
 {{ name }}_sliced AS (
     SELECT {{ wfs.broadcast('s') }}feature, {{ keys }}, {{ amounts }}, {{ number }} AS number,
+        CASE WHEN abs({{ number }}) > {{ wfs.largest_exact() }} AND block_values <= {{ wfs.most_codes() }}
+            THEN {{ wfs.to_text('cell') }} END AS level,
         CASE WHEN count_number = 1 THEN cell END AS distinct_value,
-        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND block_values > {{ slices }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
+        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND block_values > {{ wfs.most_codes() }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
             THEN block + abs(block) * {{ wfs.number(2 ** -(block_bits + 3) / slices) }} * (
                 floor({{ wfs.number(slices) }} * (running - value_rows) / block_rows)
                 + floor({{ wfs.number(slices) }} * running / block_rows))
@@ -49,14 +51,14 @@
     JOIN {{ name }}_sizes s ON r.size_key = s.size_key
 ),
 {{ name }}_counts AS (
-    SELECT feature, bucket, {{ keys }}, min(number) AS lowest, max(number) AS highest,
+    SELECT feature, level, bucket, {{ keys }}, min(number) AS lowest, max(number) AS highest,
         {% for amount in wfs.summed_amounts(job) %}sum({{ amount }}) AS {{ amount }}, {% endfor -%}
         count(distinct_value) AS distinct_values
     FROM {{ name }}_sliced
-    GROUP BY feature, bucket, {{ keys }}
+    GROUP BY feature, level, bucket, {{ keys }}
 ),
 {{ name }} AS (
-    {{ wfs.as_fine_counts(job, name ~ '_counts', bucket='bucket', lowest='lowest', highest='highest',
+    {{ wfs.as_fine_counts(job, name ~ '_counts', level='level', bucket='bucket', lowest='lowest', highest='highest',
         distinct_values='sum(distinct_values) OVER (PARTITION BY feature)') }}
 )
 {%- endmacro %}

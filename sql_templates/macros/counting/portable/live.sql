@@ -16,8 +16,9 @@ SELECT * FROM wfs_fine
 {# The buckets to split, and a row without a shift for each other bucket of a possible key. #}
 {% macro local_splits_query(job, fine) -%}
 WITH
-{{- warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
-SELECT feature, lowest AS bottom, highest AS top, may_be_key, {{ warehouse_fs.splitting_shift(job) }} AS shift
+{{ warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
+SELECT feature, lowest AS bottom, highest AS top, may_be_key, is_vast,
+    {{ warehouse_fs.splitting_shift(job) }} AS shift
 FROM wfs_judged
 WHERE may_be_key OR {{ warehouse_fs.needs_split() }}
 ORDER BY feature, bucket
@@ -56,7 +57,7 @@ SELECT * FROM wfs_fine
 {# `fine`, with the buckets that were split replaced by their `parts`. #}
 {% macro local_split_query(job, fine, parts) -%}
 WITH
-{{- warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
+{{ warehouse_fs.judged_steps(job, 'wfs_judged', fine) }}
 SELECT * FROM {{ fine }} AS counts
 WHERE NOT EXISTS (
     SELECT 1 FROM wfs_judged j
@@ -102,6 +103,13 @@ SELECT DISTINCT feature FROM {{ fine }} JOIN wfs_rules USING (feature)
 WHERE is_numeric AND copies > 1 AND {{ warehouse_fs.parsed('level') }} IS NOT NULL
 {%- endmacro %}
 
+{# `fine`, with `features` taken from `levels`, their counts by level. #}
+{% macro local_levelled_query(fine, levels, features) -%}
+SELECT * FROM {{ fine }} WHERE NOT {{ warehouse_fs.is_among('feature', features) }}
+UNION ALL
+SELECT * REPLACE ('categorical' AS kind) FROM {{ levels }}
+{%- endmacro %}
+
 {# `fine`, with the levels that spell the numbers of `features` replaced by the buckets of `numbers`. #}
 {% macro local_respelt_query(fine, numbers, features) -%}
 SELECT * FROM {{ fine }}
@@ -115,7 +123,8 @@ SELECT * FROM {{ numbers }} WHERE bucket IS NOT NULL
 {% macro binned_pass_query(job) -%}
 {%- set wfs = warehouse_fs -%}
 WITH
-{{ wfs.count_steps(job) }}
+{{ wfs.fine_steps(job, 'wfs_fine') }},
+{{ wfs.merge_steps(wfs.revised(job, period=none), 'wfs_fine') }}
 SELECT feature, kind, CASE WHEN highest IS NULL THEN bin END AS level,
     max(highest) OVER (PARTITION BY feature, bin) AS bucket, lowest, highest,
     {{ wfs.leading(wfs.segment_keys(job)) }}class, row_count, weight, squares, copies,
