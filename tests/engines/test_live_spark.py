@@ -7,6 +7,7 @@ import pytest
 
 import warehouse_fs as wfs
 from tests.support import oracle
+from tests.support.raw_tables import feed, loans
 from tests.support.tables import melted, mixed
 
 FRAME = mixed(0)
@@ -39,14 +40,24 @@ def test_mistakes_get_a_plain_message(on_spark):
         wfs.score(on_spark.source, name, target="y", where="age > 1")
 
 
-@pytest.mark.parametrize("long", [False, True])
-def test_the_plan_scans_twice_counts_once_and_broadcasts_the_cuts(on_spark, tmp_path, long):
+def test_raw_tables_read_as_on_duckdb(on_spark):
+    for function, frame, options in [(wfs.score, loans(), {}), (wfs.drift, feed(), {"by": "week"})]:
+        oracle.assert_same(
+            function(on_spark.source, on_spark.load(frame), target="y", **options),
+            function(frame, target="y", **options),
+        )
+
+
+@pytest.mark.parametrize(
+    ("long", "column", "scans"), [(False, "normal", 3), (False, "town", 1), (True, "feature_value", 1)]
+)
+def test_the_plan_reads_doubles_thrice_and_the_rest_once(on_spark, tmp_path, long, column, scans):
     name = on_spark.load(melted(FRAME, "y") if long else FRAME)
     (tmp_path / "t.ddl").write_text(on_spark.schema(name))
     plan = on_spark.run(
         "EXPLAIN " + wfs.sql(schema=tmp_path / "t.ddl", target="y", long=long, dialect="spark")
     ).iloc[0, 0]
-    assert 1 <= plan.count("FileScan") <= 3
+    assert len(re.findall(rf"FileScan \w+ [\w.]*\[[^]]*\b{column}#", plan)) == scans
     assert not re.search("SortMergeJoin|ShuffledHashJoin", plan)
     # Whatever goes to one partition has been through an aggregate since the scan.
     for below in plan.split("Exchange SinglePartition")[1:]:

@@ -14,6 +14,7 @@ import pytest
 
 import warehouse_fs as wfs
 from tests.support import oracle
+from tests.support.raw_tables import FEED_VERDICTS, LOAN_VERDICTS, by_verdict, feed, loans
 from tests.support.tables import melted, mixed
 
 HOSTILE = [
@@ -32,17 +33,6 @@ HOSTILE = [
     "\\u0041",
     "=1+1",
 ]
-
-
-@pytest.fixture
-def rendered(warehouse, tmp_path):
-    """Loads a table, renders SQL from the engine's own CREATE TABLE statement, and runs it."""
-
-    def run(data, **options):
-        (tmp_path / "table.ddl").write_text(warehouse.schema(warehouse.load(data)), encoding="utf-8")
-        return warehouse.run(wfs.sql(schema=tmp_path / "table.ddl", dialect=warehouse.dialect, **options))
-
-    return run
 
 
 def traps(rows=400):
@@ -163,6 +153,18 @@ def test_drift(rendered, period, target):
     frame["y"] = frame["y"].mask(frame.index > 500)
     options = {"by": "day", "period": period, "target": target}
     oracle.assert_same(rendered(frame, result="drift", **options), wfs.drift(frame, **options))
+
+
+def test_leaks_keys_tails_and_codes(rendered):
+    scores = rendered(loans(), target="y")
+    assert by_verdict(scores) == LOAN_VERDICTS
+    oracle.assert_same(scores, wfs.score(loans(), target="y"))
+
+
+def test_new_values_and_reversed_effects(rendered):
+    drift = rendered(feed(), result="drift", by="week", target="y")
+    assert drift[drift["week"] == "week 11"].set_index("feature")["verdict"].to_dict() == FEED_VERDICTS
+    oracle.assert_same(drift, wfs.drift(feed(), by="week", target="y"))
 
 
 def test_saved_bins_count_and_apply(rendered, warehouse, tmp_path):

@@ -9,37 +9,10 @@ from hypothesis import strategies as st
 
 import warehouse_fs as wfs
 from tests.support import oracle
+from tests.support.tables import shapes
 from warehouse_fs.render import macros
 
 SIZES = [5_000, 200_000]
-
-
-def shapes(rows):
-    random = np.random.default_rng(rows)
-    normal, luck = random.normal(size=rows), random.random(rows)
-    return pd.DataFrame(
-        {
-            "uniform": random.random(rows),
-            "sorted": np.sort(random.lognormal(0, 2, rows)),
-            "descending": -np.sort(normal),
-            "cauchy": random.standard_cauchy(rows),
-            "vast_tail": random.lognormal(0, 12, rows),
-            "latitude": 48.85 + normal / 1e4,
-            "epoch": 1.7e9 + random.integers(0, 86_400, rows),
-            "outlier": np.where(np.arange(rows) == 7, 1e300, normal),
-            "infinite": np.where(
-                luck < 0.004, np.inf, np.where(luck > 0.996, -np.inf, random.standard_cauchy(rows))
-            ),
-            "two_clusters": np.where(luck < 0.5, 1e6, -1e9) + normal / 100,
-            "late_start": np.where(np.arange(rows) < 3000, normal * 1e6, normal),
-            "mostly_null": np.where(luck < 0.9, np.nan, normal),
-            "zeros": np.where(luck < 0.96, 0.0, random.lognormal(size=rows)),
-            "sentinel": np.where(luck < 0.3, -9999.0, normal),
-            "middle_spike": np.where(luck < 0.3, 0.25, normal),
-            "rare_values": np.where(np.arange(rows) == rows - 1, 0.5000001, np.where(luck < 0.5, 0.5, 7.0)),
-            "y": random.integers(0, 2, rows),
-        }
-    )
 
 
 @pytest.fixture(

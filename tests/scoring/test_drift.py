@@ -108,7 +108,7 @@ def test_small_periods_raise_no_false_alarm(frame):
 
 
 def test_a_tiny_first_period_is_not_called_stable(frame):
-    drift = wfs.drift(frame[1_970:], by="opened", features="income,channel")
+    drift = wfs.drift(frame[1_970:], by="opened", features="income,channel", baseline="2024-01")
     assert set(worst_periods(drift)["verdict"]) == {"too few rows"}
     assert "only 30 rows" in drift.attrs["notes"][-1]
 

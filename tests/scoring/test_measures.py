@@ -36,9 +36,13 @@ def test_woe_and_iv_of_two_bins():
     assert scored(frame, count="n").loc["x", "iv"] == approx(0.746566, abs=1e-6)
 
 
-def test_a_level_with_one_class_counts_half_a_row_of_the_other():
-    frame = pd.DataFrame({"x": list("aab"), "y": [0, 1, 0], "n": [40, 10, 20]})
-    assert wfs.bins(frame, target="y", count="n")["woe"][1] == approx(np.log((0.5 / 10) / (20 / 60)))
+@pytest.mark.parametrize("events", [2, 10, 4_000])
+@pytest.mark.parametrize("rows", [1, 20, 5_000])
+def test_a_level_with_one_class_never_has_the_wrong_sign(events, rows):
+    frame = pd.DataFrame({"x": list("aab"), "y": [0, 1, 0], "n": [5_000, events, rows]})
+    expected = -np.log(1 + 2 * rows * events / (5_000 + rows))
+    assert wfs.bins(frame, target="y", count="n")["woe"][1] == approx(expected)
+    assert wfs.bins(frame, target="y", count="n", event=0)["woe"][1] == approx(-expected)
 
 
 def test_published_values_on_public_tables(public_data):

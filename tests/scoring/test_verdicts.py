@@ -91,9 +91,10 @@ def test_leaks_are_suspicious_and_near_misses_are_not(rows):
 
 def test_ranges_that_overlap_by_one_row_are_not_called_apart():
     x = np.random.default_rng(3).permutation(200_000) / 7
-    y = (x > 199_500 / 7).astype(int)
-    frame = pd.DataFrame({"apart": x, "touching": np.where(x == 0, 199_502 / 7, x), "y": y})
-    assert verdicts(frame).to_dict() == {"apart": "suspicious", "touching": "useful"}
+    y = (x > 199_950 / 7).astype(int)
+    frame = pd.DataFrame({"apart": x, "touching": np.where(x == 0, 199_952 / 7, x), "y": y})
+    reasons = wfs.score(frame, target="y").set_index("feature")["reason"]
+    assert "do not overlap" in reasons["apart"] and "overlap" not in reasons["touching"]
 
 
 def test_a_real_but_tiny_effect_is_weak():

@@ -84,7 +84,7 @@ FROM wfs_drift
                 OR (share_of_baseline >= {{ small_share }} AND rows_in_baseline >= {{ small_rows }})
                 OR count(CASE WHEN share_of_period >= {{ large_share }} AND rows_in_period >= {{ heavy_rows }} THEN 1 END)
                     OVER ({{ bin }}) > 0 THEN concat('=', bin)
-            WHEN key_values = {{ signs.named_as_personal }} THEN 'rare'
+            WHEN key_values = {{ signs.named_as_personal }} THEN 'new'
             WHEN rows_in_baseline <= CASE WHEN is_baseline THEN 1 ELSE 0 END THEN 'new'
             ELSE 'rare'
         END AS pool
@@ -137,7 +137,8 @@ FROM wfs_drift
 ),
 {{ name }}_sums AS (
     SELECT {{ kept }}, baseline_rows,
-        min(pool) {{ feature }} <> max(pool) {{ feature }} AND baseline_rows > 0 AS is_assessed,
+        (min(pool) {{ feature }} <> max(pool) {{ feature }} OR pool = 'rare')
+            AND baseline_rows > 0 AS is_assessed,
         sum(CASE WHEN is_baseline THEN {{ if_absent }} / baseline_cells ELSE 0 END)
             {{ feature }} AS all_absent,
         sum(CASE WHEN expected > 0 THEN {{ wfs.psi_term('actual', 'expected') }}

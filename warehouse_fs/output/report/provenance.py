@@ -83,7 +83,8 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
             name: ColumnBins([] if name in identifiers and bins.cuts else bins.cuts)
             for name, bins in job.binning.columns.items()
         }
-        job = replace(job, binning=replace(job.binning, columns=columns, saved_woe=None))
+        findings = {name: replace(found, tail_cuts=[None]) for name, found in job.binning.findings.items()}
+        job = replace(job, binning=replace(job.binning, columns=columns, findings=findings, saved_woe=None))
     shown = replace(
         job,
         relation=user_sql.query(typed["query"], dialect) if "query" in typed else "source",
