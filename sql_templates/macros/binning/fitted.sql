@@ -128,13 +128,13 @@ wfs_ruled AS (
 {% macro feature_facts(job, over='') -%}
     {%- set wfs = warehouse_fs -%}
     {{ wfs.sorted_array('cut', over) }} AS all_cuts,
-        max(value_count){{ over }} AS all_values,
+        {{ wfs.to_double('max(value_count)' ~ over) }} AS all_values,
         max(present){{ over }} AS all_present,
-        max(distinct_values){{ over }} AS counted_values,
+        {{ wfs.to_double('max(distinct_values)' ~ over) }} AS counted_values,
         max(number){{ over }} AS top,
         min(coalesce(lowest, number)){{ over }} AS bottom,
         {%- if wfs.has_text(job) %}
-        sum(word_rows){{ over }} AS all_words,
+        {{ wfs.to_double('sum(word_rows)' ~ over) }} AS all_words,
         max(coded_words){{ over }} AS has_coded_words,
         {%- endif %}
         {%- for tail in wfs.tails() %}
@@ -143,8 +143,9 @@ wfs_ruled AS (
         max(CASE WHEN {{ is_below % tail.one_in }} THEN number END){{ over }}
             AS {{ tail.name }},
         {%- endfor %}
-        count(CASE WHEN lowest = number THEN 1 END){{ over }} AS single_values,
-        count(CASE WHEN number % 100 = 0 THEN 1 END){{ over }} AS round_values,
+        {%- for name, test in {'single_values': 'lowest = number', 'round_values': 'number % 100 = 0'}.items() %}
+        {{ wfs.to_double('count(CASE WHEN %s THEN 1 END)' % test ~ over) }} AS {{ name }},
+        {%- endfor %}
         count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END){{ over }} AS fractions
 {%- endmacro %}
 

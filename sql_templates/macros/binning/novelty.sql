@@ -17,7 +17,7 @@
             WHEN bucket > max(CASE WHEN is_baseline THEN bucket END) OVER ({{ feature }}) THEN 'above' END AS side,
         {{ wfs.to_double('sum(copies * row_count) OVER (%s, segment1)' % feature) }} AS period_rows,
         {{ wfs.to_double(baseline_rows ~ ' OVER (%s)' % feature) }} AS baseline_rows,
-        sum(row_count) OVER ({{ value }}, segment1) AS value_rows,
+        {{ wfs.to_double('sum(row_count) OVER (%s, segment1)' % value) }} AS value_rows,
         {{ baseline_rows }} OVER ({{ value }}) AS value_baseline_rows
     FROM {{ ruled }}
 ),
@@ -25,8 +25,9 @@
     SELECT {{ kept }}, side,
         CASE WHEN value_rows >= greatest({{ heavy_share }} * period_rows, {{ fewest_rows }})
             AND value_rows * baseline_rows > {{ growth }} * (value_baseline_rows + 1) * period_rows THEN 1 END AS grew,
-        CASE WHEN sum(row_count) OVER ({{ feature }}, segment1, side) >= greatest({{ outside_share }} * period_rows,
-            {{ fewest_rows }} + {{ unlikely }} * period_rows / (baseline_rows + 1)) THEN 1 END AS overflowed
+        CASE WHEN sum({{ wfs.to_double('row_count') }}) OVER ({{ feature }}, segment1, side)
+            >= greatest({{ outside_share }} * period_rows,
+                {{ fewest_rows }} + {{ unlikely }} * period_rows / (baseline_rows + 1)) THEN 1 END AS overflowed
     FROM {{ name }}_sides
 ),
 {{ name }} AS (

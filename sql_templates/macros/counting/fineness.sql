@@ -45,7 +45,8 @@
         {{ aggregate }} AS {{ alias }},
         {%- endfor %}
         sum({{ stored_rows }}) AS stored_rows,
-        sum(CASE WHEN highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }} THEN row_count END) AS row_count
+        sum(CASE WHEN highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }}
+            THEN {{ wfs.to_double('row_count') }} END) AS row_count
     FROM {{ counts }} c
     {%- if job.period %}
     {{ wfs.join_periods(job) }}

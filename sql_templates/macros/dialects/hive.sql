@@ -6,6 +6,15 @@
     {{ return(warehouse_fs.backticked(name, 'Hive', unreadable=['${', '.', ':', ',', ';', '\n'])) }}
 {% endmacro %}
 
+{# Hive 2.3 may fail to estimate the size of a constant array of structs. #}
+{% macro hive__literal_rows(names, rows) -%}
+    SELECT stack({{ rows | length }}
+        {%- for row in rows %},
+        {{ row | join(', ') }}
+        {%- endfor %}
+    ) AS ({{ names | join(', ') }})
+{%- endmacro %}
+
 {% macro hive__try_double(text) -%}
     CAST(regexp_replace(trim({{ text }}), '(?i)inf(inity)?', 'Infinity') AS double)
 {%- endmacro %}

@@ -36,7 +36,6 @@
     {{ digits }}D
 {%- endmacro %}
 
-{# Hive, which shares this, has no VALUES. #}
 {% macro spark__literal_rows(names, rows) -%}
     SELECT inline(array(
         {%- for row in rows %}

@@ -8,7 +8,7 @@
 {%- set stub_ratio, own = 10, 'PARTITION BY owner' -%}
 {%- set ends = (job.baseline | string).split('..') if job.baseline is not none else [] -%}
 wfs_period_rows AS (
-    SELECT {{ 'feature' if job.long else "''" }} AS owner, segment1 AS period, {{ wfs.count_rows(job) }} AS period_rows,
+    SELECT {{ 'feature' if job.long else "''" }} AS owner, segment1 AS period, {{ wfs.to_double(wfs.count_rows(job)) }} AS period_rows,
         {{ wfs.as_level('segment1', 'text' if segment.kind == 'temporal' else segment.type) }} AS label
     FROM (
     {{ wfs.source_rows(wfs.revised(job, columns=[])) }}
@@ -52,7 +52,7 @@ SELECT * FROM wfs_periods
 
 {# The periods of all features together, in order, from a relation that holds `wfs_periods`. #}
 {% macro period_labels_query(periods) -%}
-SELECT label, {{ warehouse_fs.to_double('max(period_rows)') }} AS period_rows,
+SELECT label, max(period_rows) AS period_rows,
     count(CASE WHEN is_baseline THEN 1 END) * 2 > count(*) AS is_baseline
 FROM {{ periods }}
 GROUP BY label
