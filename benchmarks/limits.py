@@ -31,7 +31,7 @@ def refused(path: Path, options: dict[str, Any]) -> None:
 
 
 def main(folder: Path) -> None:
-    random, table, keyed = np.random.default_rng(4), score_data.standard(ROWS), folder / "keyed.parquet"
+    random, table, keyed = np.random.default_rng(4), score_data.mixed(ROWS), folder / "keyed.parquet"
     for size in KEYS:
         table = table.append_column(f"k{size}", pa.array(random.integers(0, size, ROWS)))
     pq.write_table(table, keyed, row_group_size=125_000)

@@ -41,18 +41,14 @@ def peers(folder: Path, parquet: Path, database: Path) -> None:
         "Largest difference from Polars in the gain of a double or a string: "
         f"{(ours - theirs).filter(regex='^[ds]').abs().max():.1e}"
     )
-    contenders = {
-        "score, DuckDB file": score(database),
-        "score, Parquet": score(parquet),
-        "tuned Polars, Parquet": partial(tuned_polars, parquet),
-    }
-    race("2 million rows x 50, warm", contenders, rounds=9)
-    with duckdb.connect(database, read_only=True) as connection:
+    for name, make in score_data.FAMILY.items():
+        path, stored = score_data.store(folder, f"{name}_table", [make(ROWS)])
         contenders = {
-            "score, open connection": score(connection),
-            "tuned Polars, Parquet": contenders["tuned Polars, Parquet"],
+            "tuned Polars, Parquet": partial(tuned_polars, path),
+            "score, DuckDB file": score(stored),
+            "score, Parquet": score(path),
         }
-        race("The same, with the blocks in DuckDB's cache", contenders, rounds=9)
+        race(f"The {name} table: 2 million rows, warm", contenders, rounds=7)
     slow = [
         score_peers.cube_plan,
         score_peers.pandas_sklearn,
@@ -95,11 +91,6 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
 
 
 def shapes(folder: Path, parquet: Path, database: Path) -> None:
-    awkward, _ = score_data.store(folder, "awkward", [score_data.awkward(ROWS)])
-    race(
-        "2 million rows x 24, with IDs, sorted times, zeros and sentinels",
-        {"score": score(awkward), "tuned Polars": partial(tuned_polars, awkward)},
-    )
     for rows in (45_000, 200_000, 1_000_000):
         path, stored = score_data.store(folder, f"rows{rows}", [score_data.repeated(rows, 6)])
         contenders: dict[str, Callable[[], object]] = {
@@ -108,7 +99,7 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
             "rendered SQL, DuckDB file": rendered(stored),
             "tuned Polars": partial(tuned_polars, path),
         }
-        race(f"{rows:,} rows x 300", contenders, rounds=2)
+        race(f"{rows:,} rows x 300", contenders, rounds=3)
     wide, _ = score_data.store(folder, "wide", [score_data.wide(10_000, 2_000)])
     race(
         "10,000 rows x 2,000",
@@ -131,7 +122,7 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
 def features(folder: Path, parquet: Path, database: Path) -> None:
     random = np.random.default_rng(3)
     months = np.datetime64("2024-01-01") + np.sort(random.integers(0, 365, ROWS))
-    table = score_data.standard(ROWS).append_column("day", pa.array(months))
+    table = score_data.mixed(ROWS).append_column("day", pa.array(months))
     table = table.append_column(
         "region", pa.array(np.char.add("r", random.integers(0, 12, ROWS).astype(str)))
     )
@@ -156,19 +147,21 @@ def score_file(path: Path, memory_limit: str | None = None) -> None:
 
 def scale(folder: Path, parquet: Path, database: Path) -> None:
     print("\nTen times the rows, each in a fresh process")
-    large = score_data.store(folder, "large", (score_data.standard(ROWS, seed) for seed in range(10)))
+    large = score_data.store(folder, "large", (score_data.mixed(ROWS, seed) for seed in range(10)))
     for paths in zip((parquet, database), large, strict=True):
         for path in paths:
             alone(path.name, score_file, path)
-    keyed, _ = score_data.store(
-        folder, "keyed", [score_data.awkward(10 * ROWS).select(["row_number", "token", "y"])]
+    keyed = folder / "ids.parquet"
+    ids = (
+        f"SELECT i AS row_number, 'u' || hash(i) AS token, hash(i) % 2 AS y FROM range({10 * ROWS}) AS r (i)"
     )
+    duckdb.connect().execute(f"SET enable_progress_bar = false; COPY ({ids}) TO '{keyed}'")
     alone("20 million IDs, --memory-limit 500MB", score_file, keyed, "500MB")
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (peers, doors, shapes, features, scale)}
     with TemporaryDirectory() as name:
-        stored = score_data.store(Path(name), "standard", [score_data.standard(ROWS)])
+        stored = score_data.store(Path(name), "standard", [score_data.mixed(ROWS)])
         for chosen in sys.argv[1:] or parts:
             parts[chosen](Path(name), *stored)

@@ -15,7 +15,7 @@ def tuned_polars(path: Path) -> dict[str, float]:
 
     def gain(name: str) -> float:
         key = pl.col(name)
-        if types[name] != pl.String:
+        if types[name] not in (pl.String, pl.Boolean):
             key = key.to_physical().bin_quantiles(10, labels=False, right_closed=True)
         counts = table.group_by(key).agg(pl.len(), is_event.sum()).collect()
         cells = np.column_stack([counts["y"], counts["len"] - counts["y"]]) / counts["len"].sum()
