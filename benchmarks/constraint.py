@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 import warehouse_fs as wfs
-from benchmarks.constraint_literal import link_matrices, literal_trace
 from benchmarks.timing import alone, command, race
+from tests.constraint.literal import link_matrices, literal_trace
 from warehouse_fs.constraint.links import Moments
 from warehouse_fs.constraint.method import Evidence, rank
 

@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import warehouse_fs as wfs
+from tests.support.madelon import MADELON_INFORMATIVE
 
 FOLDS = 5
 TABLES = {
@@ -28,10 +29,6 @@ TABLES = {
     "sonar": ("semi/sonar.csv", "label", 10),
     "madelon": ("semi/madelon.parquet", "label", 20),
 }
-MADELON_INFORMATIVE = [
-    28, 48, 64, 105, 128, 153, 241, 281, 318, 336, 338, 378, 433, 442, 451, 453, 455, 472, 475, 493,
-]  # fmt: skip
-"""Positions from 0. Each correlates with another column at over 0.68; none of the rest reaches 0.1."""
 
 
 def top_k(table: pd.DataFrame, *, target: str, k: int) -> pd.DataFrame:

@@ -18,7 +18,7 @@ ROLES = {"target": "clicked", "id": "user_id", "group": "site", "frequency": "vi
 
 
 def write(folder: Path, users: int, sites: int) -> None:
-    from benchmarks.groups_data import generate
+    from tests.support.visit_logs import generate
 
     log = generate(users, sites, seed=42)
     log.users().to_parquet(folder / "users.parquet")
@@ -53,7 +53,7 @@ def small(folder: Path) -> None:
 
 
 def doors(folder: Path) -> None:
-    from benchmarks.groups_data import generate
+    from tests.support.visit_logs import generate
     from warehouse_fs.sklearn import L1GbdtSelector
 
     write(folder, 200_000, 400)

@@ -13,8 +13,8 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 import warehouse_fs as wfs
-from benchmarks.multitarget_data import related
 from benchmarks.timing import alone, race
+from tests.support.spending import related
 from warehouse_fs.sklearn import MultiTargetRegressor, TargetSpecificFeatures
 
 

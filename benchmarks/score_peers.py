@@ -6,7 +6,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-CUBE_PLAN = Path(__file__).with_name("cube_plan.sql").read_text()
+CUBE_PLAN = (Path(__file__).parents[1] / "tests" / "support" / "cube_plan.sql").read_text()
 
 
 def cube_plan(path: Path) -> pd.DataFrame:

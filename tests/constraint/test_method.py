@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import zscore
 
-from benchmarks.constraint_literal import link_matrices, literal_trace
+from tests.constraint.literal import link_matrices, literal_trace
 from warehouse_fs.constraint.links import Moments, pooled_links
 from warehouse_fs.constraint.margin import nearest
 from warehouse_fs.constraint.method import Evidence, rank

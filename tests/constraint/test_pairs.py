@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import warehouse_fs as wfs
-from benchmarks.constraint_literal import link_matrices, literal_trace
+from tests.constraint.literal import link_matrices, literal_trace
 from warehouse_fs.constraint import pulling
 
 COLUMNS = ["one", "other", "link"]

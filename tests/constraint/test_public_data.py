@@ -1,6 +1,6 @@
 """A quick part of benchmarks/constraint_accuracy.py."""
 
-from benchmarks.constraint_accuracy import measure
+from tests.constraint.accuracy import measure
 
 
 def test_the_default_beats_trace_and_anova_on_correlated_columns(public_data):

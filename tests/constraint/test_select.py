@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import warehouse_fs as wfs
-from benchmarks.constraint_literal import link_matrices, literal_trace
+from tests.constraint.literal import link_matrices, literal_trace
 from warehouse_fs.constraint import pulling
 
 PARTS = ["score", "constraint_score", "margin_weight"]

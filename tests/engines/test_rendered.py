@@ -230,7 +230,7 @@ def test_the_cube_plan_is_reproduced_and_its_faults_are_not(rendered, on_duckdb)
     )
     long = melted(frame, "y").rename(columns={"y": "is_lost"})
     plan = (
-        (Path(__file__).parents[2] / "benchmarks" / "cube_plan.sql")
+        (Path(__file__).parents[1] / "support" / "cube_plan.sql")
         .read_text()
         .replace("samples", on_duckdb.load(long))
     )

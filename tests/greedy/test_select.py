@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import warehouse_fs as wfs
-from benchmarks.greedy_accuracy import MADELON_INFORMATIVE
 from tests.greedy import oracle
+from tests.support.madelon import MADELON_INFORMATIVE
 from warehouse_fs.render import macros
 
 METHODS = ["mrmr", "jmi", "cmim"]

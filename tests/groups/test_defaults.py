@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import train_test_split
 
 import warehouse_fs as wfs
-from benchmarks.groups_accuracy import aucs, compare, public_sets
-from benchmarks.groups_data import generate
+from tests.groups.accuracy import aucs, compare, public_sets
+from tests.support.visit_logs import generate
 from warehouse_fs.sklearn import L1GbdtSelector
 
 

@@ -18,8 +18,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import warehouse_fs as wfs
-from benchmarks.multitarget_data import SPEND_TARGETS, spend
 from tests.conftest import need
+from tests.support.spending import SPEND_TARGETS, spend
 from warehouse_fs.sklearn import TargetSpecificFeatures
 
 HOSTILE = ["it's", 'a"b`c', "{{ 7 * 7 }}", "${x}", "a;--", "back\\slash", "\x1b[2J\n", "=1+1", "", "北京"]

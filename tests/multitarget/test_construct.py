@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import warehouse_fs as wfs
-from benchmarks.multitarget_accuracy import DESIGN_SETS, compare
-from benchmarks.multitarget_data import SPEND_TARGETS, related, spend
+from tests.multitarget.accuracy import DESIGN_SETS, compare
+from tests.support.spending import SPEND_TARGETS, related, spend
 from warehouse_fs import progress
 from warehouse_fs.multitarget import encoding
 from warehouse_fs.multitarget.recipe import Recipe

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import estimator_checks
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from benchmarks.multitarget_data import SPEND_TARGETS, related, spend
+from tests.support.spending import SPEND_TARGETS, related, spend
 from warehouse_fs import InputError
 from warehouse_fs.sklearn import MultiTargetRegressor, TargetSpecificFeatures
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
-from benchmarks.multitarget_data import related
+from tests.support.spending import related
 from warehouse_fs.multitarget import forest, shortlist
 from warehouse_fs.sklearn import TargetSpecificFeatures
 
