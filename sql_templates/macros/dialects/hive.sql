@@ -10,10 +10,6 @@
     CAST(regexp_replace(trim({{ text }}), '(?i)inf(inity)?', 'Infinity') AS double)
 {%- endmacro %}
 
-{% macro hive__is_nan(double) -%}
-    ({{ double }} = {{ warehouse_fs.number('nan') }})
-{%- endmacro %}
-
 {% macro hive__is_whole(double) -%}
     {{ warehouse_fs.default__is_whole(double) }}
 {%- endmacro %}

@@ -51,6 +51,11 @@
     DESCRIBE QUERY SELECT * FROM {{ relation }}
 {%- endmacro %}
 
+{# `isnan` is false for NULL, which would then pass for a number. #}
+{% macro spark__is_nan(double) -%}
+    ({{ double }} = {{ warehouse_fs.number('nan') }})
+{%- endmacro %}
+
 {# `round` goes through a decimal, which is much slower. #}
 {% macro spark__is_whole(double) -%}
     {{ double }} = rint({{ double }})
