@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import warehouse_fs as wfs
 from tests.conftest import ROOT
 from warehouse_fs.cli.app import app
 
@@ -50,13 +51,15 @@ def commands(group, prefix=""):
 
 def test_every_command_and_option_is_documented():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `([^`]+)` \| `(\w+)` \|", reference, re.MULTILINE)
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    flags = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", manual))
+    assert {function for _, function in rows} >= set(wfs.__all__) - {"InputError"}
     for name, command in commands(app):
-        assert name.split()[-1] in reference
+        function = re.sub("[ -]", "_", name)
+        assert any(usage.startswith(f"{name} ") and listed == function for usage, listed in rows), name
         assert f"warehouse-fs {name}" in command.help
-        assert [
-            flag for option in command.params for flag in option.opts if flag[0] == "-" and flag not in manual
-        ] == []
+        assert {flag for option in command.params for flag in option.opts if flag[0] == "-"} <= flags
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

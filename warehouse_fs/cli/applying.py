@@ -1,5 +1,6 @@
 """The command `apply`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,18 +8,20 @@ import click
 
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
-from warehouse_fs.cli.options import option
 from warehouse_fs.cli.progress import showing_progress, tell
 from warehouse_fs.cli.running import command, show, show_sql
 from warehouse_fs.output import files, terminal
+
+option = partial(options.option, of="apply")
 
 
 @command(
     click.argument("file", type=options.FILE),
     options.described,
-    option("--woe", None, "Give each bin's weight of evidence.", is_flag=True),
-    option("--keep", "A,B", "Of the table's own columns, keep only these."),
-    option("--dialect", "NAME", "Print the SELECT for duckdb, spark or hive instead.", type=str.lower),
+    option("--woe", None, is_flag=True),
+    option("--left-out", None, is_flag=True),
+    option("--keep", "A,B"),
+    option("--dialect", "NAME", type=str.lower),
     options.reading,
     options.output,
 )
@@ -30,6 +33,7 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
     \b
     Examples:
       warehouse-fs apply bins.json applicants.csv --woe -o scored.parquet
+      warehouse-fs apply features.json training.csv --left-out -o training.parquet
       warehouse-fs apply features.json --schema customers.ddl --dialect hive
     """
     if "dialect" in given:

@@ -1,28 +1,30 @@
 """`select constraint`."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
-from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import table_command
+
+option = partial(options.option, of="select_constraint")
 
 
 @table_command(
-    option("--target", "COL", "The outcome. NULL marks an unlabelled row."),
+    option("--target", "COL"),
     options.k,
-    option("--variant", "NAME", "conditional, the default, or trace, as published."),
+    option("--variant", "NAME"),
     option(
         "--lambda lam",
         "X",
-        "The constraint score's share, 0 to 1. By default 0.8, or more with ample labels.",
         type=float,
     ),
-    option("--gamma", "X", "Softens the margin. 0.1 by default.", type=float),
-    option("--pairs", "TABLE_OR_FILE", "Rows of: an id, another id, must or cannot."),
-    option("--id", "COL", "The column whose values the pairs name."),
+    option("--gamma", "X", type=float),
+    option("--pairs", "TABLE_OR_FILE"),
+    option("--id", "COL"),
+    options.allow,
     options.choosing,
 )
 def constraint(**given: Any) -> pd.DataFrame:

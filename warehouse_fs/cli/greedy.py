@@ -7,7 +7,6 @@ from rich.console import RenderableType
 
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
-from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import table_command
 from warehouse_fs.output.terminal import plain_view
 
@@ -22,7 +21,7 @@ def picks_view(picks: pd.DataFrame) -> RenderableType:
 greedy_command = table_command(
     options.target,
     options.k,
-    option("--allow", "A,B", "Let these compete even as identifiers, suspected leaks or noise."),
+    options.allow,
     options.choosing,
     options.counting,
     options.binning,

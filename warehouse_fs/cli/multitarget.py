@@ -1,5 +1,6 @@
 """`construct`."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -7,9 +8,10 @@ from rich.console import Group, RenderableType
 
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
-from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import table_command
 from warehouse_fs.output.terminal import plain_view
+
+option = partial(options.option, of="construct")
 
 ERRORS = {
     "rrmse": "rrmse",
@@ -30,18 +32,16 @@ def view(frame: pd.DataFrame) -> RenderableType:
 
 
 @table_command(
-    option("--targets", "A,B", "The amounts to predict. Patterns such as next_* work.", required=True),
-    option("--cv", "N", "Compare with ridge and LightGBM on this many folds.", type=int),
-    option("--cv-rows", "N", "Most rows to cross-validate on. 5,000 by default.", type=int),
-    option("--save", "FILE", "Write the features as JSON, for apply."),
-    option("--trees", "N", "Trees, and so features, per target (L). 20 by default.", type=int),
-    option("--tree-columns", "N", "Random columns per tree (t). Half by default.", type=int),
-    option(
-        "--keep", "PERCENT", "Percentage of leaves that give an output (P). Chosen by default.", type=float
-    ),
-    option("--leaves", "N", "Most leaves in a tree. Chosen by default.", type=int),
-    option("--sample", "N", "Most rows to train on. Up to 100,000 by default.", type=int),
-    option("--seed", "N", "For the sample, the trees and the folds.", type=int),
+    option("--targets", "A,B", required=True),
+    option("--cv", "N", type=int),
+    option("--cv-rows", "N", type=int),
+    option("--save", "FILE"),
+    option("--trees", "N", type=int),
+    option("--tree-columns", "N", type=int),
+    option("--keep", "PERCENT", type=float),
+    option("--leaves", "N", type=int),
+    option("--sample", "N", type=int),
+    option("--seed", "N", type=int),
     options.choosing,
     view=view,
 )

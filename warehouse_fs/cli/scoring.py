@@ -12,22 +12,30 @@ from warehouse_fs.cli.running import command, show_sql, table_command
 from warehouse_fs.output.drift import drift_view
 from warehouse_fs.output.scores import bins_view, score_view
 
-_target = option("--target", "COL", "The column to predict.")
-_period = option("--period", "UNIT", "For drift, group dates by day, week or month (the default).")
+_target = option("--target", "COL")
+_period = option("--period", "UNIT")
 _counting = options.together(
     options.choosing,
     options.counting,
-    option("--long", None, "Rows are (feature_name, feature_value, target).", is_flag=True),
-    option("--name-column", "COL", "A long table's column of names."),
-    option("--value-column", "COL", "A long table's column of values."),
+    option("--long", None, is_flag=True),
+    option("--name-column", "COL"),
+    option("--value-column", "COL"),
 )
 _binning = options.together(
     options.binning,
-    option("--save-bins", "FILE", "Save the bins as JSON, for --use-bins and apply.", type=options.FILE),
+    option("--save-bins", "FILE", type=options.FILE),
 )
 
 
+def _check_period(given: dict[str, Any]) -> None:
+    if "period" in given and "drift" not in given:
+        raise wfs.InputError(
+            "--period groups the dates of --drift. Add --drift COL -o report.html, or use the drift command."
+        )
+
+
 def _report(**given: Any) -> pd.DataFrame:
+    _check_period(given)
     return wfs.report(**given)
 
 
@@ -37,15 +45,15 @@ def _drift_report(by: str, **given: Any) -> pd.DataFrame:
 
 @table_command(
     options.target,
-    option("--by", "A,B", "Score each segment, with all subtotals."),
-    option("--drift", "COL", "In an HTML report, add drift over this column."),
+    option("--by", "A,B"),
+    option("--drift", "COL"),
     _period,
     _counting,
     _binning,
     view=score_view,
     report=_report,
 )
-def score(drift: str | None = None, period: str | None = None, **given: Any) -> pd.DataFrame:
+def score(drift: str | None = None, **given: Any) -> pd.DataFrame:
     """Rank a table's columns by what they say about the target.
 
     The column `bits` is held-out gain: what a column saves on a row that it has not seen.
@@ -61,6 +69,7 @@ def score(drift: str | None = None, period: str | None = None, **given: Any) -> 
         raise wfs.InputError(
             "--drift adds a section to the report. Add -o report.html, or use the drift command."
         )
+    _check_period(given)
     return wfs.score(**given)
 
 
@@ -77,7 +86,7 @@ def bins(**given: Any) -> pd.DataFrame:
 
 
 @table_command(
-    option("--by", "COL", "The column that holds the date or the period.", required=True),
+    option("--by", "COL", of="drift", required=True),
     _target,
     _period,
     _counting,
@@ -100,13 +109,13 @@ def drift(**given: Any) -> pd.DataFrame:
 @command(
     options.described,
     _target,
-    option("--dialect", "NAME", "duckdb (the default), spark or hive.", type=str.lower),
-    option("--result", "NAME", "score (the default), bins, drift or counts."),
-    option("--by", "A,B", "Segments for score, or the period for drift."),
+    option("--dialect", "NAME", of="sql", type=str.lower),
+    option("--result", "NAME", of="sql"),
+    option("--by", "A,B", of="sql"),
     _period,
     _counting,
     options.reading,
-    option("--output -o", "FILE", "Write the statement here.", type=options.FILE),
+    option("--output -o", "FILE", of="sql", type=options.FILE),
 )
 def sql(output: Path | None = None, **given: Any) -> None:
     """Print one SQL statement that scores a table. It needs no connection.

@@ -1,0 +1,96 @@
+"""What each option means, for `help()` and for `--help` alike."""
+
+SHARED = {
+    "source": "A path, glob or folder; a DuckDB connection or relation; a pandas, Polars or Arrow table; "
+    "a Spark DataFrame or session.",
+    "table": "The table or sheet, if the source has several.",
+    "target": "The column to predict.",
+    "features": "Only these columns. Patterns such as pay_* work.",
+    "exclude": "Leave these columns out.",
+    "categorical": "Treat these columns as levels.",
+    "numeric": "Treat these columns as numbers.",
+    "bins": "How many bins to cut numbers into. 10 by default.",
+    "binning": "quantile (the default), or mdl to cut by the target.",
+    "use_bins": "Count under the bins saved in this file.",
+    "save_bins": "Save the bins to this JSON file, to count under them or apply them later.",
+    "event": "The event class. By default true, yes or 1, or else the rarer.",
+    "weight": "A column of sampling weights.",
+    "count": "A column that says how many rows each row stands for.",
+    "by": "Score each segment of these columns, with all subtotals.",
+    "drift": "In an HTML report, add drift over this column.",
+    "period": "For drift, group dates by day, week or month (the default).",
+    "long": "Rows are (feature_name, feature_value, target).",
+    "name_column": "A long table's column of names.",
+    "value_column": "A long table's column of values.",
+    "k": "How many features to pick. 10 by default.",
+    "allow": "Let these compete even as identifiers, suspected leaks or noise.",
+    "schema": "A file with the output of SHOW CREATE TABLE, in place of a source.",
+    "where": "Only the rows that meet this SQL condition.",
+    "query": "Read this SELECT. A file is called source in it.",
+    "encoding": "Of a text file. UTF-8 by default.",
+    "delimiter": "Of a text file, if it is not found.",
+    "header_row": "The line that names a file's columns, or 0 if none does.",
+    "decimal": "The decimal mark, where 1.234 is ambiguous.",
+    "date_order": "dmy or mdy, where 01/02/2024 is ambiguous.",
+    "memory_limit": "DuckDB spills to disk past this, such as 4GB.",
+    "threads": "DuckDB's threads.",
+    "format": "table by default. csv and json keep full precision.",
+    "output": "Write here, in the format of the extension.",
+}
+
+OWN = {
+    "drift": {"by": "The column that holds the date or the period."},
+    "report": {"output": "The .html file to write."},
+    "sql": {
+        "dialect": "duckdb (the default), spark or hive.",
+        "result": "score (the default), bins, drift or counts.",
+        "by": "Segments for score, or the period for drift.",
+        "output": "Write the statement here.",
+    },
+    "apply": {
+        "file": "Saved bins or saved features.",
+        "woe": "Give each bin's weight of evidence.",
+        "left_out": "For the rows that trained the features: leave each row's own target out of them.",
+        "keep": "Of the table's own columns, keep only these.",
+        "dialect": "Give the SELECT for duckdb, spark or hive instead.",
+    },
+    "select_constraint": {
+        "target": "The outcome. NULL marks an unlabelled row.",
+        "variant": "conditional, the default, or trace, as published.",
+        "lam": "The constraint score's share, 0 to 1. By default 0.8, or more with ample labels.",
+        "gamma": "Softens the margin. 0.1 by default.",
+        "pairs": "Rows of: an id, another id, must or cannot. They can stand in for the target.",
+        "id": "The column whose values the pairs name.",
+    },
+    "select_l1_gbdt": {
+        "events": "A log of visits. Without it, each column is a group.",
+        "id": "The users' id, in both tables.",
+        "group": "The log's site or app.",
+        "frequency": "The log's count. Without it, each row is one visit.",
+        "event": "The class that counts as a click.",
+        "weight": "A column of the users' sampling weights.",
+        "bins": "K, the bins of each group's frequency.",
+        "penalty": "The L1 penalty: 1 / C in scikit-learn.",
+        "a1": "A weight below this share of the largest is weak.",
+        "a2": "An n_split below this share of the largest is weak.",
+        "a3": "A gain below this share of the largest is weak.",
+        "max_users": "Fit on a sample of about this many users.",
+    },
+    "construct": {
+        "targets": "The amounts to predict. Patterns such as next_* work.",
+        "cv": "Compare with ridge and LightGBM on this many folds.",
+        "cv_rows": "Most rows to cross-validate on. 5,000 by default.",
+        "save": "Write the features to this JSON file, for apply.",
+        "trees": "Trees, and so features, per target (L). 20 by default.",
+        "tree_columns": "Random columns per tree (t). Half by default.",
+        "keep": "Percentage of leaves that give an output (P). Chosen by default.",
+        "leaves": "Most leaves in a tree. Chosen by default.",
+        "sample": "Most rows to train on. Up to 100,000 by default.",
+        "seed": "For the sample, the trees and the folds.",
+    },
+}
+"""By function, the options that it alone has, or that mean something narrower there."""
+
+
+def meaning(option: str, function: str = "") -> str:
+    return OWN.get(function, {}).get(option) or SHARED[option]
