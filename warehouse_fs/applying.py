@@ -1,6 +1,7 @@
 """`apply`: saved bins or saved features, for a new table."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -26,6 +27,7 @@ Types: TypeAlias = dict[str, str] | None
 
 class Applying(Reading, total=False):
     woe: bool
+    left_out: bool
     keep: Names
 
 
@@ -79,6 +81,8 @@ def applying(
         )
         if not opened.engine.is_lazy:
             note_unseen_levels(opened, {names[name]: bins for name, bins in loaded.bins.items()})
+        for warning in loaded.warnings(opened.types):  # A lazy engine's frame has no notes.
+            warnings.warn(warning, stacklevel=4) if opened.engine.is_lazy else opened.notes.append(warning)
         yield opened, select
 
 
@@ -88,12 +92,15 @@ class _Loaded:
     select: Callable[[Macros, str, dict[str, str], Types, list[str]], str]
     """Takes a dialect's macros, a relation, its names for the inputs, its types, and the columns to keep."""
     bins: dict[str, ColumnBins] = field(default_factory=dict)
+    warnings: Callable[[dict[str, str]], list[str]] = lambda types: []
 
 
 def _load(file: Path, options: Applying) -> _Loaded:
     kind, document = saved.load(file)
     woe = options.get("woe", False)
     if kind == "bins":
+        if options.get("left_out"):
+            raise InputError(f"{file} holds bins, and only features can be left out. Drop --left-out.")
         frozen = SavedBins.from_document(document, file)
         if woe and frozen.event is None:
             raise InputError(
@@ -103,10 +110,21 @@ def _load(file: Path, options: Applying) -> _Loaded:
         return _Loaded(list(bins), partial(_bins_select, frozen, woe), bins)
     if woe:
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
-    from warehouse_fs.multitarget import feature_inputs, features_select
+    from warehouse_fs.multitarget import (
+        feature_inputs,
+        features_select,
+        training_warnings,
+        with_targets_left_out,
+    )
 
     try:
-        return _Loaded(feature_inputs(document), partial(features_select, document))
+        if options.get("left_out"):
+            document = with_targets_left_out(document, file)
+            return _Loaded(feature_inputs(document), partial(features_select, document))
+        warn = partial(training_warnings, document)
+        return _Loaded(feature_inputs(document), partial(features_select, document), warnings=warn)
+    except InputError:
+        raise
     except (LookupError, TypeError, ValueError) as error:
         raise saved.damaged(file) from error
 

@@ -45,7 +45,6 @@ def construct(
 
     `cv` folds measure whether they help, and `save` writes them to a JSON file for `apply`.
     `attrs["rests_on"]` has every column's share in each target's features.
-    docs/multi-target.md lists the options.
     """
     check_options(options, Constructing)
     recipe = given_recipe(**{name: options.get(name) for name in Recipe.__annotations__})
@@ -67,7 +66,7 @@ def construct(
     if cv is not None:
         result = _validate(sample, recipe, cv, options.get("cv_rows") or CV_ROWS, notes).join(result)
     if save is not None:
-        save_features(save, features, sample.columns)
+        save_features(save, features, sample.columns, sample.share)
         notes.append(f"Saved {result['features'].sum():,} features to {save}.")
     result = result.loc[sample.targets.columns].rename_axis("target").reset_index()
     result.attrs |= {

@@ -26,6 +26,10 @@ def feature_inputs(document: dict[str, Any]) -> list[str]:
     names = [feature["name"] for feature in features]
     _require(all(isinstance(name, str) and name for name in names) and 0 < len(names) == len(set(names)))
     tested = {name for feature in features for name in _tested(feature["tree"], columns, MOST_DEPTH)}
+    for feature in features:
+        if own := feature.get("own_target"):
+            _require(_is_number(own["centre"]))
+            tested |= {feature["target"], *_tested(own["share"], columns, MOST_DEPTH)}
     return [name for name in columns if name in tested]
 
 

@@ -34,6 +34,8 @@ class Sample:
     columns: dict[str, Column]
     table: pd.DataFrame
     targets: pd.DataFrame
+    share: float
+    """Of the rows that have a target, the share that it holds."""
 
 
 def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int | None, seed: int) -> Sample:
@@ -62,7 +64,9 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     select = engine.macros.sample_rows(population, drawn / counts["labelled"], seed)
     pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
-    return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]))
+    return Sample(
+        columns, pulled[list(columns)], checked_targets(pulled[targets]), len(pulled) / counts["labelled"]
+    )
 
 
 def every_column(table: Table, categorical: list[str]) -> dict[str, Column]:

@@ -32,7 +32,8 @@
 {# One test of a tree. A NULL fails it, and so takes the ELSE, unless the test names NULL. #}
 {% macro tree_test(node, value) %}
     {%- if 'at_most' in node -%}
-        {{ return(value ~ ' <= ' ~ warehouse_fs.number(node.at_most) ~ (' OR ' ~ value ~ ' IS NULL' if node.or_null else '')) }}
+        {%- set or_null = ' OR ' ~ value ~ ' IS NULL' if node.or_null else '' -%}
+        {{ return(value ~ ' <= ' ~ warehouse_fs.number(node.at_most) ~ or_null) }}
     {%- endif -%}
     {{ return(value ~ (' IS NULL' if node.equals is none else ' = ' ~ warehouse_fs.text(node.equals))) }}
 {% endmacro %}
@@ -44,19 +45,34 @@
 {% endmacro %}
 
 {% macro tree_branches(node, values, indent) %}
-    {%- if node is not mapping %}{{ return('\n' ~ indent ~ 'ELSE ' ~ warehouse_fs.number(node)) }}{% endif -%}
+    {%- if node is not mapping -%}
+        {{ return('\n' ~ indent ~ 'ELSE ' ~ warehouse_fs.number(node)) }}
+    {%- endif -%}
     {{ return('\n' ~ indent ~ 'WHEN ' ~ warehouse_fs.tree_test(node, values[node.column])
         ~ ' THEN ' ~ warehouse_fs.tree_case(node.yes, values, indent)
         ~ warehouse_fs.tree_branches(node.no, values, indent)) }}
 {% endmacro %}
 
-{# The columns in `keep`, then the features. `inputs` maps the trees' names to {name, type, kind} in `relation`. #}
+{# A feature's value. With `own_target`, the row's target is taken out of its leaf's mean. #}
+{% macro feature_value(feature, values) -%}
+    {%- set wfs, indent = warehouse_fs, '    ' -%}
+    {%- set mean = wfs.tree_case(feature.tree, values, indent) -%}
+    {{ mean }}
+    {%- if 'own_target' in feature %}
+    - coalesce(({{ values[feature.target] }} - {{ wfs.number(feature.own_target.centre) }} - {{ mean }})
+    * {{ wfs.tree_case(feature.own_target.share, values, indent) }}, 0)
+    {%- endif -%}
+{%- endmacro %}
+
+{# The columns in `keep`, then the features.
+   `inputs` maps the trees' names to {name, type, kind} in `relation`. #}
 {% macro features_query(relation, inputs, features, keep) -%}
-{%- set kept, values, read = [], {}, [] -%}
-{%- for name in keep %}{% do kept.append(warehouse_fs.quote(name)) %}{% endfor -%}
+{%- set longest_spelling = 40 -%}
+{%- set kept, values, read = warehouse_fs.each(warehouse_fs.quote, keep), {}, [] -%}
 {%- for name, column in inputs.items() -%}
     {#- The number and a plain spelling keep an alias readable, unique and safe on every engine. -#}
-    {%- set alias = 'wfs_%d_%s' % (loop.index, modules.re.sub('[^a-z0-9]+', '_', name | lower)[:40]) -%}
+    {%- set spelling = modules.re.sub('[^a-z0-9]+', '_', name | lower)[:longest_spelling] -%}
+    {%- set alias = 'wfs_%d_%s' % (loop.index, spelling) -%}
     {%- do values.update({name: alias}) -%}
     {%- do read.append(warehouse_fs.tree_input(column.name, column) ~ ' AS ' ~ alias) -%}
 {%- endfor -%}
@@ -67,12 +83,18 @@ WITH tree_inputs AS (
     FROM {{ relation }}
 )
 -- One feature per tree: how far its leaf's mean is from the target's. 0 is no opinion.
+{%- if 'own_target' in features[0] %}
+-- Each row's own target is left out, so this is only for the rows that trained the features.
+{%- else %}
+-- Not for the rows that trained the features, whose own targets are in them: see --left-out.
+{%- endif %}
 SELECT
     {%- for column in kept %}
     {{ column }},
     {%- endfor %}
     {%- for feature in features %}
-    {{ warehouse_fs.tree_case(feature.tree, values, '    ') }} AS {{ warehouse_fs.quote(feature.name) }}{{ ',' if not loop.last }}
+    {{ warehouse_fs.feature_value(feature, values) }} AS {{ warehouse_fs.quote(feature.name) }}
+        {{- ',' if not loop.last }}
     {%- endfor %}
 FROM tree_inputs
 {%- endmacro %}
