@@ -72,7 +72,9 @@ def test_a_large_table_repeats_on_any_threads_and_keeps_a_rare_class(tmp_path, m
     frame["y"] = (frame["b"] > 0).astype(float).mask(rng.random(len(frame)) < 0.5)
     frame.loc[7, "y"] = 2
     frame.to_parquet(tmp_path / "large.parquet", row_group_size=20_000)
-    first, second = (wfs.select_constraint(tmp_path / "large.parquet", target="y", threads=n) for n in (1, 4))
+    first, second = (
+        wfs.select_constraint(tmp_path / "large.parquet", target="y", allow="b", threads=n) for n in (1, 4)
+    )
     pd.testing.assert_frame_equal(first, second, check_exact=True)
     assert first["feature"][0] == "b"
 
@@ -109,7 +111,7 @@ def test_units_offsets_and_row_order_change_nothing_even_among_ties(numbers, var
 def test_being_missing_can_be_the_signal_and_infinity_is_missing(numbers):
     numbers["y"] = (numbers.index % 2).where(numbers["y"].notna())
     numbers.loc[::2, "f"] = np.resize([np.nan, np.inf, 1.79e308], 120)
-    assert picks(numbers, k=1) == ["f"]
+    assert picks(numbers, k=1, allow="f") == ["f"]
 
 
 def test_ample_labels_outvote_a_block_of_correlated_noise():
@@ -150,7 +152,7 @@ def test_hostile_names_and_values_stay_text(live, numbers):
     levels = np.array(["it's", "${x}\\", "{% raw %};\x1b[0m"])
     frame = numbers.set_axis([*names, "id"], axis="columns").dropna()
     frame["id"] = frame["place"] = levels[frame["id"].astype(int)]
-    chosen = picks(live.source, live.load(frame), target="id")
+    chosen = picks(live.source, live.load(frame), target="id", allow="place")
     assert (chosen[0], set(chosen[1:])) == ("place", set(names))
 
 

@@ -39,7 +39,7 @@ def public_sets(folder: Path) -> Iterator[tuple[str, sparse.csr_array, np.ndarra
 def compare(counts: sparse.csr_array, labels: np.ndarray, seed: int) -> Iterator[dict[str, Any]]:
     """Both models' choice, and each model's share of it, against all groups."""
     split = train_test_split(counts, labels, test_size=0.3, stratify=labels, random_state=seed)
-    groups = L1GbdtSelector().fit(split[0], split[2]).groups_
+    groups = L1GbdtSelector(allow="*").fit(split[0], split[2]).groups_
     groups = groups.sort_values("group", key=lambda names: names.str[1:].astype(int))
     choices = {
         "all": np.ones(len(groups), bool),

@@ -18,7 +18,7 @@ COLUMNS_AT_ONCE = 250  # DuckDB's planning grows with the square of a statement'
 
 
 class Column(NamedTuple):
-    """One encoded column, as sql_templates/macros/moments.sql describes it."""
+    """One encoded column, as sql_templates/macros/methods/moments.sql describes it."""
 
     feature: int
     test: str

@@ -7,8 +7,9 @@ from typing import Unpack
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import Choosing, check_not_nested, choose_features, find_column, kind_overrides
-from warehouse_fs.constraint.candidates import candidates
+from warehouse_fs.candidates import Selecting, left_out_notes, reasons_of, suspected_leaks
+from warehouse_fs.columns import check_not_nested, choose_features, find_column, find_columns, kind_overrides
+from warehouse_fs.constraint.candidates import candidates, labelled_scores
 from warehouse_fs.constraint.classes import Sizes, check_labels_suffice, class_sizes, labelled
 from warehouse_fs.constraint.encoding import check_width, encode
 from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
@@ -20,7 +21,7 @@ from warehouse_fs.sources import Reading, Source, Table, check_options, open_bes
 VARIANTS = ("conditional", "trace")
 
 
-class Options(Reading, Choosing, total=False):
+class Options(Reading, Selecting, total=False):
     pass
 
 
@@ -39,12 +40,8 @@ def select_constraint(
 ) -> pd.DataFrame:
     """Pick k features from few labels. A NULL target marks an unlabelled row, which still counts.
 
-    `pairs` is a file, frame or table of two values of the `id` column and "must" or "cannot"; it can stand
-    in for the target. `lam` is the constraint score's share of the score, the rest being the margin's:
-    by default 0.8, and more for `conditional` when labels are ample. `gamma` softens the margin.
-
     Returns the picks in order, with the parts of each score (lower is better). `attrs["notes"]` says what
-    was used and what was left out.
+    was used and what was left out, and `attrs["left_out"]` gives the reason for each of those columns.
     """
     check_options(options, Options)
     _check_settings(k, variant, lam, gamma)
@@ -56,18 +53,27 @@ def select_constraint(
         raise InputError("--pairs needs --id, the column whose values the pairs name.")
     with open_table(source, table, options, target=target, heading=id) as opened:
         listed = None if pairs is None else read_pairs(open_beside(opened, pairs, options))
-        names, evidence = _gather(opened, options, target, id, listed)
+        names, evidence, left_out = _gather(opened, options, target, id, listed)
+    if evidence is None:
+        return _as_frame([], names, left_out, [*opened.notes, *_why_fewer([], k, names)])
 
     progress.report("Picking")
     lam = default_lambda(evidence, variant) if lam is None else lam
     picks = rank(evidence, k, variant, lam, gamma)
     if not isfinite(picks[0].score):
         raise InputError("No column differs between the rows that are said to differ. Add columns or labels.")
-    # Parallel sums differ in their last bits from run to run; ten decimals do not.
-    result = pd.DataFrame(picks).round(10).assign(feature=[names[pick.feature] for pick in picks])
-    result.insert(0, "rank", range(1, len(picks) + 1))
     settings = f"Variant {variant}, lambda {lam:.4g}, gamma {gamma:.4g}."
-    result.attrs["notes"] = [*opened.notes, settings, *_why_fewer(picks, k, names)]
+    return _as_frame(picks, names, left_out, [*opened.notes, settings, *_why_fewer(picks, k, names)])
+
+
+def _as_frame(
+    picks: list[Pick], names: list[str], left_out: dict[str, str], notes: list[str]
+) -> pd.DataFrame:
+    # Parallel sums differ in their last bits from run to run; ten decimals do not.
+    result = pd.DataFrame(picks, columns=Pick._fields, dtype=float).round(10)
+    result["feature"] = [names[pick.feature] for pick in picks]
+    result.insert(0, "rank", range(1, len(picks) + 1))
+    result.attrs |= {"left_out": left_out, "notes": notes}
     return result
 
 
@@ -81,10 +87,11 @@ def _check_settings(k: int, variant: str, lam: float | None, gamma: float) -> No
 
 
 def _gather(
-    table: Table, choosing: Choosing, target: str | None, id: str | None, listed: pd.DataFrame | None
-) -> tuple[list[str], Evidence]:
-    """The names of the features that can be picked, and all that the mathematics needs."""
-    macros = table.engine.macros
+    table: Table, choosing: Selecting, target: str | None, id: str | None, listed: pd.DataFrame | None
+) -> tuple[list[str], Evidence | None, dict[str, str]]:
+    """The features that can be picked, all that the mathematics needs, and why the rest cannot."""
+    macros, columns = table.engine.macros, table.types
+    allowed = find_columns(choosing.get("allow"), columns)
     roles = [None if name is None else find_column(name, table.types) for name in (target, id)]
     target_column, id_column = (macros.column(name, table.types[name]) if name else None for name in roles)
     for column in filter(None, [target_column, id_column]):
@@ -101,7 +108,16 @@ def _gather(
         _check_pairs_suffice(listed, labelled(sizes).values())
     table.notes.append(_summary(sizes, listed))
     rows = sum(sizes.values())
-    encoding = encode(table, candidates(table, features, overrides), rows)
+    profiles = candidates(table, features, overrides, allowed)
+    scores = labelled_scores(table, target_column, labelled(sizes), profiles)
+    leaks = suspected_leaks(scores, choosing, columns)
+    table.notes.extend(left_out_notes(leaks))
+    left_out = {feature.name: feature.left_out for feature in profiles if feature.left_out} | reasons_of(
+        leaks
+    )
+    if len(leaks) and len(left_out) == len(profiles):
+        return [], None, left_out
+    encoding = encode(table, [feature for feature in profiles if feature.name not in leaks.index], rows)
     inputs = macros.moment_inputs_query(table.sql, encoding.features, target_column, id_column)
     evidence = pull(table.engine, inputs, encoding, sizes, listed)
     searched = len(evidence.searched)
@@ -110,7 +126,7 @@ def _gather(
         if searched == rows
         else f"Neighbours come from a repeatable sample of {searched:,} rows. The sums cover every label."
     )
-    return [feature.name for feature in encoding.features], evidence
+    return [feature.name for feature in encoding.features], evidence, left_out
 
 
 def _check_pairs_suffice(listed: pd.DataFrame, class_rows: Iterable[int]) -> None:

@@ -6,17 +6,16 @@ from typing import Any, Unpack, cast
 
 import pandas as pd
 
-from warehouse_fs.columns import Choosing, Names, find_columns
+from warehouse_fs.candidates import Selecting, asked_for, is_left_out, left_out_notes, reasons_of
+from warehouse_fs.columns import find_columns
 from warehouse_fs.errors import check_whole, some
-from warehouse_fs.greedy.candidates import asked_for, is_left_out, left_out_notes
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
 from warehouse_fs.scoring import Scoring, count, plan, scores_of
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 
-class Options(Reading, Choosing, total=False):
-    allow: Names
+class Options(Reading, Selecting, total=False):
     bins: int
     binning: str
     use_bins: str | os.PathLike[str] | None
@@ -75,10 +74,9 @@ def _select(
         [(rank, one.feature, one.score, ", ".join(one.duplicates)) for rank, one in enumerate(picks, 1)],
         columns=["rank", "feature", "score", "duplicates"],
     ).astype({"rank": "int64", "score": "float64"})
-    reasons = (scores["verdict"] + ": " + scores["reason"])[is_out].to_dict()
     twins = {name: f"duplicate: it repeats {one.feature!r}" for one in picks for name in one.duplicates}
     notes = [*opened.notes, *left_out_notes(scores[is_out]), *_pick_notes(picks, k, scores["verdict"])]
-    result.attrs |= {"left_out": reasons | twins, "notes": notes}
+    result.attrs |= {"left_out": reasons_of(scores[is_out]) | twins, "notes": notes}
     return result
 
 

@@ -1,16 +1,22 @@
 """Where the visits are: in a log beside the users' table, or in that table's own columns."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
+import pandas as pd
 import pyarrow as pa
 
 from warehouse_fs import progress
-from warehouse_fs.columns import choose_features, find_column, find_columns
+from warehouse_fs.candidates import left_out_notes, reasons_of, suspected_leaks
+from warehouse_fs.columns import choose_features, find_column, find_columns, kind_overrides
+from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.groups.options import Options
 from warehouse_fs.job import Job
-from warehouse_fs.scoring import Profile, plan, profile
+from warehouse_fs.scoring import Scoring, plan
+from warehouse_fs.scoring.profile import UNUSABLE
+from warehouse_fs.scoring.results import scores_alone
 from warehouse_fs.sources import Table
 
 MOST_GROUPS = 100_000
@@ -47,16 +53,23 @@ def log_layout(
     names: list[str] | None = None,
 ) -> Layout:
     """`roles` names the log's id, group and frequency. Given the groups' `names`, any value may stand."""
-    job = _plan(table, target, [find_column(roles["id"], table.types)], options)
+    job = _plan(table, target, {"features": [find_column(roles["id"], table.types)]}, options)
     described = _describe(log, roles)
     unread = Layout(table, job, [], described)
     if not names:  # Listing millions of groups, only to refuse them, would take gigabytes.
         check_group_count(replace(log, sql=described["relation"]).fewest_values(described["group"]["name"]))
     _check_ids(unread)
-    rows = dict.fromkeys(names, 0) if names else _rows_by_group(unread, options)
-    numbers = pa.array(range(len(rows)), "int32")
-    numbering = table.engine.register(pa.table({"name": list(rows), "feature": numbers}))
-    return Layout(table, job, list(rows), described | {"numbering": numbering}, sum(rows.values()))
+    found = dict.fromkeys(names, 0) if names else _rows_by_group(unread)
+    rows = found if names else _chosen(found, options)
+    numbering = numbered(table.engine, list(rows))
+    described |= {"numbering": numbering, "groups": list(found)}
+    return Layout(table, job, list(rows), described, sum(rows.values()))
+
+
+def numbered(engine: Engine, names: list[str], without: Collection[str] = ()) -> str:
+    """A table of each group's name and number."""
+    groups = pa.table({"name": names, "feature": pa.array(range(len(names)), "int32")})
+    return engine.register(groups.filter([name not in without for name in names]))
 
 
 def wide_layout(table: Table, target: str, id: str | None, options: Options) -> Layout:
@@ -65,24 +78,41 @@ def wide_layout(table: Table, target: str, id: str | None, options: Options) -> 
     roles = [find_column(name, table.types) for name in named if name is not None]
     features = choose_features(table.types, options, roles)
     table = table.settled(table.types)
-    job = _plan(table, target, features, options)
-    profiles = {column.name: column for column in profile(table, options, roles)}
-    read = {
-        column.name: dict(column, has_levels=_has_levels(profiles[column.name])) for column in job.columns
-    }
+    job = _plan(table, target, {"features": features, **kind_overrides(table.types, options)}, options)
+    scores = scores_alone(table, job).set_index("feature")
+    pairs = {name: name + FREQUENCY_SUFFIX for name in features if _is_flag_of_pair(name, scores)}
+    flags = {frequency: flag for flag, frequency in pairs.items()}
+    names = [name for name in features if name not in flags or name in pairs]
+    left_out = _left_out(table, scores, pairs, options)
 
-    pairs = {name: name + FREQUENCY_SUFFIX for name in features if _is_flag_of_pair(name, profiles)}
-    names = [name for name in features if name.removesuffix(FREQUENCY_SUFFIX) not in pairs or name in pairs]
-    left_out = {name: why for name in names if name not in pairs and (why := profiles[name].left_out)}
+    levelled = set(scores.index[scores["kind"] == "categorical"])
+    used = {column for name in names if name not in left_out for column in (name, pairs.get(name))}
+    job = replace(job, columns=[column for column in job.columns if column.name in used])
+    read = {
+        column.name: dict(column, has_levels=column.name in levelled and column.type != "boolean")
+        for column in job.columns
+    }
     columns = [
         {
             "feature": number,
             "value": None if name in left_out else read[pairs.get(name, name)],
-            "flag": name in pairs and read[name],
+            "flag": read[name] if name in pairs and name not in left_out else None,
         }
         for number, name in enumerate(names)
     ]
     return Layout(table, job, names, columns=columns, left_out=left_out)
+
+
+def _left_out(table: Table, scores: pd.DataFrame, pairs: dict[str, str], options: Options) -> dict[str, str]:
+    """Why each group is kept from the models. A pair goes whole if either half leaks."""
+    allowed = find_columns(options.get("allow"), table.types)
+    allowed += [pairs[name] for name in allowed if name in pairs]
+    leaks = suspected_leaks(scores, options | {"allow": allowed}, table.types)
+    leaks = leaks.rename({frequency: flag for flag, frequency in pairs.items()})
+    leaks = leaks[~leaks.index.duplicated()]
+    table.notes.extend(left_out_notes(leaks))
+    is_spared = scores.index.isin([*allowed, *pairs, *pairs.values()]) & (scores["kind"] != "other")
+    return reasons_of(scores[scores["verdict"].isin(UNUSABLE) & ~is_spared]) | reasons_of(leaks)
 
 
 def check_group_count(count: float) -> None:
@@ -93,9 +123,9 @@ def check_group_count(count: float) -> None:
         )
 
 
-def _plan(table: Table, target: str, features: list[str], options: Options) -> Job:
+def _plan(table: Table, target: str, choosing: dict[str, list[str]], options: Options) -> Job:
     event, weight = options.get("event"), options.get("weight")
-    job = plan(table, target, {"features": features, "event": event, "weight": weight})
+    job = plan(table, target, cast(Scoring, {**choosing, "event": event, "weight": weight}))
     if job.event is None:
         classes = job.surveyed.classes
         found = f"{len(classes)}: {some(classes, most=6)}" if classes else "many more"
@@ -106,17 +136,14 @@ def _plan(table: Table, target: str, features: list[str], options: Options) -> J
     return job
 
 
-def _has_levels(column: Profile) -> bool:
-    return column.kind == "categorical" and column.type != "boolean"
-
-
-def _is_flag_of_pair(name: str, profiles: dict[str, Profile]) -> bool:
-    flag, frequency = profiles[name], profiles.get(name + FREQUENCY_SUFFIX)
+def _is_flag_of_pair(name: str, scores: pd.DataFrame) -> bool:
+    if name + FREQUENCY_SUFFIX not in scores.index:
+        return False
+    flag, frequency = scores.loc[name], scores.loc[name + FREQUENCY_SUFFIX]
     return (
-        frequency is not None
-        and frequency.kind == "numeric"
-        and flag.kind != "other"
-        and flag.bins - bool(flag.missing) <= 2
+        frequency["kind"] == "numeric"
+        and flag["kind"] != "other"
+        and flag["bins"] - bool(flag["missing"]) <= 2
     )
 
 
@@ -151,8 +178,7 @@ def _check_ids(layout: Layout) -> None:
         )
 
 
-def _rows_by_group(layout: Layout, options: Options) -> dict[str, int]:
-    """The rows of each chosen group, in the order of their names."""
+def _rows_by_group(layout: Layout) -> dict[str, int]:
     progress.report("Reading the log")
     groups = layout.ask("log_groups_query", MOST_GROUPS + 2).to_pylist()
     rows = {group["name"]: group["log_rows"] for group in groups}
@@ -165,6 +191,11 @@ def _rows_by_group(layout: Layout, options: Options) -> dict[str, int]:
             f"The log's count is negative, missing or not a finite number in {invalid:,} of the rows for "
             f"{some(faulty, most=3)}. Correct them, or leave out --frequency to count each row as one visit."
         )
+    return rows
+
+
+def _chosen(rows: dict[str, int], options: Options) -> dict[str, int]:
+    """The rows of each chosen group, in the order of their names."""
     chosen = set(find_columns(options.get("features"), rows) or rows)
     chosen -= set(find_columns(options.get("exclude"), rows))
     if not chosen:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from warehouse_fs.columns import Choosing
+from warehouse_fs.candidates import Selecting
 from warehouse_fs.errors import check_number, check_whole
 from warehouse_fs.sources import Reading
 
@@ -10,7 +10,7 @@ THRESHOLDS = ("a1", "a2", "a3")
 SMALLEST_SAMPLE = 100
 
 
-class Options(Reading, Choosing, total=False):
+class Options(Reading, Selecting, total=False):
     event: Any
     weight: str | None
     bins: int | None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from warehouse_fs import progress
@@ -29,6 +30,8 @@ class Totals:
     """How many of them each group reaches."""
     log_rows: np.ndarray
     """How many rows of the log, or filled cells of a wide table, that takes."""
+    reach: pd.DataFrame
+    """The rows behind those two. A log's are by `clicked` and `frequency` too."""
 
 
 def count_classes(layout: Layout, fewest: int) -> np.ndarray:
@@ -43,13 +46,16 @@ def count_classes(layout: Layout, fewest: int) -> np.ndarray:
 
 
 def count_visits(layout: Layout, classes: np.ndarray) -> Totals:
-    totals = Totals(classes, *np.zeros((2, len(layout.names)), np.int64))
+    counted = []
     parts = int(np.clip(ceil(layout.log_rows / ROWS_PER_PART), 1, layout.table.engine.most_parts))
     for part in range(parts):
         progress.report("Counting visits", part, parts)
-        reach = layout.ask("visit_reach_query", part, parts)
-        totals.users[reach["feature"].to_numpy()] += reach["users"].to_numpy()
-        totals.log_rows[reach["feature"].to_numpy()] += reach["log_rows"].to_numpy()
+        counted.append(layout.ask("visit_reach_query", part, parts).to_pandas())
+    reach = pd.concat(counted, ignore_index=True)
+    sums = (
+        reach.groupby("feature")[["users", "log_rows"]].sum().reindex(range(len(layout.names)), fill_value=0)
+    )
+    totals = Totals(classes, sums["users"].to_numpy(), sums["log_rows"].to_numpy(), reach)
     if layout.log_rows and not totals.log_rows.any():
         raise InputError(
             f"No id in the log matches a labelled user in {layout.table.name}. "

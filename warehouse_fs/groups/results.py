@@ -11,6 +11,7 @@ from warehouse_fs.errors import InputError
 from warehouse_fs.groups import pulling
 from warehouse_fs.groups.describing import group_rows, summary_notes
 from warehouse_fs.groups.layouts import Layout, log_layout, wide_layout
+from warehouse_fs.groups.leaks import without_leaks
 from warehouse_fs.groups.options import THRESHOLDS, Options, check_settings
 from warehouse_fs.sources import Source, check_options, open_beside, open_table
 
@@ -32,7 +33,7 @@ def select_l1_gbdt(
 
     The groups are the values of `group` in the log `events`, or else the columns of the table.
     `attrs["summary"]` has the held-out AUCs, the savings and the settings used.
-    docs/l1-gbdt.md lists the options.
+    Identifiers, constants and suspected leaks are listed, but kept from the models unless named in `allow`.
     """
     check_options(options, Options)
     named = {"id": id, "group": group, "frequency": frequency}
@@ -55,9 +56,10 @@ def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS)
         # The models' libraries take a second to import, so they load while the engine counts.
         models = pool.submit(import_module, "warehouse_fs.groups.selection")
         totals = pulling.count_visits(layout, classes)
+        cleared = without_leaks(layout, totals, options)
         sizes = pulling.sample_sizes(totals, options.get("max_users"))
         bins = options.get("bins") or pulling.choose_bins(sizes.min())
-        visits = pulling.pull_sample(layout, totals, sizes, bins)
+        visits = pulling.pull_sample(cleared, totals, sizes, bins)
     given = np.array([options.get(name) for name in THRESHOLDS], dtype=float)
     selection = models.result().select(visits, options.get("penalty"), given)
 
@@ -78,10 +80,15 @@ def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS)
         "penalty": selection.penalty,
         **dict(zip(THRESHOLDS, selection.thresholds.tolist(), strict=True)),
     }
-    frame = group_rows(layout, totals, selection)
+    frame = group_rows(cleared, totals, selection)
     notes = [
         *layout.table.notes,
         *summary_notes(summary, options, "log rows" if layout.log else "filled cells"),
     ]
-    frame.attrs |= {"summary": summary, "notes": notes, "event": layout.job.event}
+    frame.attrs |= {
+        "summary": summary,
+        "notes": notes,
+        "event": layout.job.event,
+        "left_out": cleared.left_out,
+    }
     return frame

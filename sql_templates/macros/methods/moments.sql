@@ -1,15 +1,19 @@
-{# What the constraint score reads, on DuckDB and Spark: scales, levels, per-class sums, cross products and a sample.
+{# What the constraint score reads: scales, levels, per-class sums, cross products and a sample.
 
    `features` is a list of {name, type, kind}. `columns` is a list of {feature, test, levels, centre, scale},
    each one encoded column: `feature` is a position in `features`, and `test` is one of
    value (the number itself), missing, among (one of `levels`) or other (none of `levels`). #}
 
-{# Numbers too large to square count as missing. So do infinity and NaN, which compares as the largest number. #}
+{# Numbers too large to square count as missing. So do infinity and NaN, which compares as the largest. #}
 {% macro moment_input(feature) %}
+    {%- set too_large = '1e100' -%}
     {%- set value = warehouse_fs.quote(feature.name) -%}
-    {%- if feature.kind == 'categorical' %}{{ return(warehouse_fs.as_level(value, feature.type)) }}{% endif -%}
+    {%- if feature.kind == 'categorical' -%}
+        {{ return(warehouse_fs.as_level(value, feature.type)) }}
+    {%- endif -%}
     {%- set number = warehouse_fs.as_double(value, feature.type) -%}
-    {{ return(number if feature.type == 'integer' else 'CASE WHEN abs({0}) < 1e100 THEN {0} END'.format(number)) }}
+    {%- if feature.type == 'integer' %}{{ return(number) }}{% endif -%}
+    {{ return('CASE WHEN abs(%s) < %s THEN %s END' % (number, too_large, number)) }}
 {% endmacro %}
 
 {# A target or an ID as text, or NULL if the table has none or the row's is blank. #}
@@ -18,6 +22,11 @@
     {%- set level = warehouse_fs.as_level(warehouse_fs.quote(column.name), column.type) -%}
     {{ return('CASE WHEN NOT ' ~ warehouse_fs.is_blank_text(level) ~ ' THEN ' ~ level ~ ' END') }}
 {% endmacro %}
+
+{# The rows that have a label, as they would follow FROM. #}
+{% macro labelled_rows(relation, target) -%}
+(SELECT * FROM {{ relation }} WHERE {{ warehouse_fs.moment_key(target) }} IS NOT NULL) AS labelled
+{%- endmacro %}
 
 {# The unlabelled rows and the classes: one class past the limit is enough to refuse the target. #}
 {% macro class_sizes_query(relation, target) -%}
@@ -28,21 +37,23 @@ ORDER BY label NULLS FIRST
 LIMIT {{ warehouse_fs.most_classes() + 2 }}
 {%- endmacro %}
 
-{# One row, with three items for each feature: how many numbers it holds, their mean and their standard deviation. #}
+{# One row, with three items for each feature: its count of numbers, their mean and their spread. #}
 {% macro scales_query(relation, features) -%}
 SELECT {% for feature in features %}
-    count(v{{ loop.index }}) AS n{{ loop.index }}, avg(v{{ loop.index }}) AS mean{{ loop.index }}, stddev_pop(v{{ loop.index }}) AS spread{{ loop.index }}{{ ',' if not loop.last }}
+    count(v{{ loop.index }}) AS n{{ loop.index }}, avg(v{{ loop.index }}) AS mean{{ loop.index }},
+    stddev_pop(v{{ loop.index }}) AS spread{{ loop.index }}{{ ',' if not loop.last }}
     {%- endfor %}
 FROM (
-    SELECT {% for feature in features %}{{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index }}{{ ', ' if not loop.last }}{% endfor %}
+    SELECT {% for feature in features %}
+        {{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
     FROM {{ relation }}
 ) AS numbers
 {%- endmacro %}
 
 {# The `most` commonest levels of each feature, with the count of all its rows that hold a level. #}
 {% macro common_levels_query(relation, features, most) -%}
-{%- set values = [] -%}
-{%- for feature in features %}{% do values.append(warehouse_fs.moment_input(feature)) %}{% endfor -%}
+{%- set values = warehouse_fs.each(warehouse_fs.moment_input, features) -%}
 WITH wfs_cells AS (
     {{ warehouse_fs.unpivoted(relation, values, []) }}
 ),
@@ -69,17 +80,20 @@ SELECT {{ warehouse_fs.moment_key(target) }} AS label, {{ warehouse_fs.moment_ke
 FROM {{ relation }}
 {%- endmacro %}
 
-{# Rows of `moment_inputs_query` with the encoded columns x0, x1, ... in place of the features. A missing number lies at the mean. #}
+{# Rows of `moment_inputs_query` with the encoded columns x0, x1, ... in place of the features.
+   A missing number lies at the mean. #}
 {% macro scaled_rows_query(inputs, columns) -%}
+{%- set wfs = warehouse_fs -%}
 SELECT label, id
     {%- for column in columns %},
     {%- set value = 'v' ~ column.feature %}
     {% if column.test == 'value' -%}
-    coalesce(({{ value }} - {{ warehouse_fs.number(column.centre) }}) / {{ warehouse_fs.number(column.scale) }}, 0)
+    coalesce(({{ value }} - {{ wfs.number(column.centre) }}) / {{ wfs.number(column.scale) }}, 0)
+    {%- elif column.test == 'missing' -%}
+    CASE WHEN {{ value }} IS NULL THEN {{ wfs.number(1 / column.scale) }} ELSE 0 END
     {%- else -%}
-    CASE WHEN {{ value }} {% if column.test == 'missing' %}IS NULL{% else %}{{ 'NOT ' if column.test == 'other' }}IN (
-        {%- for level in column.levels %}{{ warehouse_fs.text(level) }}{{ ', ' if not loop.last }}{% endfor %}){% endif %}
-        THEN {{ warehouse_fs.number(1 / column.scale) }} ELSE 0 END
+    CASE WHEN {{ 'NOT ' if column.test == 'other' }}({{ wfs.is_among(value, column.levels) }})
+        THEN {{ wfs.number(1 / column.scale) }} ELSE 0 END
     {%- endif %} AS x{{ loop.index0 }}
     {%- endfor %}
 FROM ({{ inputs }}) AS inputs
@@ -109,13 +123,17 @@ WHERE {{ 'listed.listed_id IS NOT NULL OR ' if ids else '' }}{{ wfs.is_sampled(s
 
 {# Listed pairs: two ids, the kind of link and, if there is a fourth column, a weight. #}
 {% macro listed_pairs_query(relation, columns, most) -%}
-SELECT {% for name in ['first', 'second', 'link'] %}{{ warehouse_fs.moment_key(columns[loop.index0]) }} AS {{ warehouse_fs.quote(name) }}, {% endfor -%}
+SELECT
+    {%- for name in ['first', 'second', 'link'] %}
+    {{ warehouse_fs.moment_key(columns[loop.index0]) }} AS {{ warehouse_fs.quote(name) }},
+    {%- endfor %}
     {{ warehouse_fs.moment_input(columns[3]) if columns | length > 3 else warehouse_fs.number(1) }} AS weight
 FROM {{ relation }}
 LIMIT {{ most }}
 {%- endmacro %}
 
-{# The labelled rows of `scaled_rows_query`, once for each column. The statements below then grow with the columns, not with their square. #}
+{# The labelled rows of `scaled_rows_query`, once for each column.
+   The statements below then grow with the columns, not with their square. #}
 {% macro labelled_cells(scaled, width) -%}
 {%- set names = [] -%}
 {%- for place in range(width) %}{% do names.append('x' ~ place) %}{% endfor -%}
@@ -130,9 +148,11 @@ GROUP BY label, place
 ORDER BY label, place
 {%- endmacro %}
 
-{# A square matrix, less the rows of columns that are 0 throughout. Most cells of an encoded text column are 0, and add nothing. #}
+{# A square matrix, less the rows of columns that are 0 throughout.
+   Most cells of an encoded text column are 0, and add nothing. #}
 {% macro cross_products_query(scaled, width) -%}
-SELECT place - 1 AS place{% for place in range(width) %}, sum(cell * x{{ place }}) AS p{{ place }}{% endfor %}
+SELECT place - 1 AS place
+    {%- for place in range(width) %}, sum(cell * x{{ place }}) AS p{{ place }}{% endfor %}
 FROM ({{ warehouse_fs.labelled_cells(scaled, width) }}) AS cells
 WHERE cell <> 0
 GROUP BY place

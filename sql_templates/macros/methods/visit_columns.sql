@@ -1,4 +1,5 @@
-{# Visits that are the columns of a wide table. Unpivoting is slow, so only the sample is unpivoted. visits.sql explains the layout. #}
+{# Visits that are the columns of a wide table. Unpivoting is slow, so only the sample is unpivoted.
+   visits.sql explains the layout. #}
 
 {# DuckDB's planning of aggregates, and of UNPIVOT, grows with the square of the columns. #}
 {% macro wide_batches(columns, size) %}
@@ -8,46 +9,54 @@
 {# The ways in which a user can be in a group, each as (condition, level or number).
    A raised flag with no frequency counts as one visit. #}
 {% macro wide_cases(column) %}
-    {%- set value, flag = column.value, column.flag -%}
-    {%- if not value %}{{ return([('false', warehouse_fs.number(0))]) }}{% endif -%}
+    {%- set wfs, value, flag = warehouse_fs, column.value, column.flag -%}
+    {%- if not value %}{{ return([('false', wfs.number(0))]) }}{% endif -%}
     {%- if value.has_levels -%}
-        {%- set level = warehouse_fs.as_level(value.alias, value.type) -%}
+        {%- set level = wfs.as_level(value.alias, value.type) -%}
         {{ return([(level ~ ' IS NOT NULL', level)]) }}
     {%- endif -%}
-    {%- set number = warehouse_fs.as_double(value.alias, value.type) -%}
-    {%- set by_value = [(number ~ ' <> 0' ~ (' AND NOT ' ~ warehouse_fs.is_nan(number) if value.type == 'float' else ''), number)] -%}
-    {{ return(by_value + [(warehouse_fs.as_double(flag.alias, flag.type) ~ ' = 1', warehouse_fs.number(1))] if flag else by_value) }}
+    {%- set number = wfs.as_double(value.alias, value.type) -%}
+    {%- set and_not_nan = ' AND NOT ' ~ wfs.is_nan(number) if value.type == 'float' else '' -%}
+    {%- set by_flag = [(wfs.as_double(flag.alias, flag.type) ~ ' = 1', wfs.number(1))] if flag else [] -%}
+    {{ return([(number ~ ' <> 0' ~ and_not_nan, number)] + by_flag) }}
 {% endmacro %}
 
-{# For each of the groups, whether a user is in it: true, or else false or NULL. #}
-{% macro wide_tests(columns) %}
-    {%- set tests = [] -%}
-    {%- for column in columns %}{% do tests.append(warehouse_fs.wide_cases(column) | map('first') | join(' OR ')) %}{% endfor -%}
-    {{ return(tests) }}
+{# Whether a user is in a group: true, or else false or NULL. #}
+{% macro wide_test(column) %}
+    {{ return(warehouse_fs.wide_cases(column) | map('first') | join(' OR ')) }}
 {% endmacro %}
 
 {% macro wide_reach_query(layout) -%}
-{%- for columns in warehouse_fs.wide_batches(layout.columns, 400) %}
-{%- set read = (columns | map(attribute='value') | list + columns | map(attribute='flag') | list) | select | unique(attribute='alias') %}
-{{ 'UNION ALL ' if not loop.first }}SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
+{%- set wfs, counted_at_once = warehouse_fs, 400 -%}
+{%- for columns in wfs.wide_batches(layout.columns, counted_at_once) %}
+{%- set halves = columns | map(attribute='value') | list + columns | map(attribute='flag') | list %}
+{%- set read = halves | select | unique(attribute='alias') | list %}
+{{ 'UNION ALL' if not loop.first }}
+SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
 FROM (
-    SELECT {% for test in warehouse_fs.wide_tests(columns) %}count(CASE WHEN {{ test }} THEN 1 END) AS g{{ columns[loop.index0].feature }}{{ ', ' if not loop.last }}{% endfor %}
-    FROM ({{ warehouse_fs.source_rows(warehouse_fs.revised(layout.job, columns=read | list)) }}) AS users
+    SELECT
+        {%- for column in columns %}
+        count(CASE WHEN {{ wfs.wide_test(column) }} THEN 1 END) AS g{{ column.feature }}
+            {{- ',' if not loop.last }}
+        {%- endfor %}
+    FROM ({{ wfs.source_rows(wfs.revised(layout.job, columns=read)) }}) AS users
 ) UNPIVOT (users FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
 {%- endfor %}
 {%- endmacro %}
 
 {% macro wide_cells_query(layout, sample) -%}
+{%- set wfs, unpivoted_at_once = warehouse_fs, 100 -%}
 {%- for has_levels, alike in layout.columns | groupby('value.has_levels', default=false) %}
 {{ 'UNION ALL' if not loop.first }}
-{%- for columns in warehouse_fs.wide_batches(alike, 100) %}
+{%- for columns in wfs.wide_batches(alike, unpivoted_at_once) %}
 {{ 'UNION ALL ' if not loop.first }}SELECT visitor, CAST(substr(name, 2) AS int) AS feature,
-    {{ warehouse_fs.to_double('NULL') if has_levels else 'cell' }} AS number,
-    {{ 'cell' if has_levels else warehouse_fs.to_text('NULL') }} AS level
+    {{ wfs.to_double('NULL') if has_levels else 'cell' }} AS number,
+    {{ 'cell' if has_levels else wfs.to_text('NULL') }} AS level
 FROM (
     SELECT visitor
         {%- for column in columns %},
-        CASE WHEN {{ warehouse_fs.wide_cases(column) | map('join', ' THEN ') | join(' WHEN ') }} END AS g{{ column.feature }}
+        CASE WHEN {{ wfs.wide_cases(column) | map('join', ' THEN ') | join(' WHEN ') }}
+            END AS g{{ column.feature }}
         {%- endfor %}
     FROM {{ sample }}
 ) UNPIVOT (cell FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
@@ -56,8 +65,13 @@ FROM (
 {%- endmacro %}
 
 {% macro wide_visitors_query(layout, kept) -%}
-SELECT {% for name, columns in [('of_any', layout.columns), ('of_kept', layout.columns | selectattr('feature', 'in', kept))] %}
-    count(CASE WHEN greatest({{ (['false', 'false'] + warehouse_fs.wide_tests(columns)) | join(', ') }}) THEN 1 END) AS {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+SELECT {{ warehouse_fs.count_in_any(layout.columns) }} AS of_any,
+    {{ warehouse_fs.count_in_any(layout.columns | selectattr('feature', 'in', kept)) }} AS of_kept
 FROM ({{ warehouse_fs.source_rows(layout.job) }}) AS users
+{%- endmacro %}
+
+{# A chain of ORs would nest too deep, and `greatest` takes two values at least. #}
+{% macro count_in_any(columns) -%}
+    {%- set tests = ['false', 'false'] + warehouse_fs.each(warehouse_fs.wide_test, columns) -%}
+    count(CASE WHEN greatest({{ tests | join(', ') }}) THEN 1 END)
 {%- endmacro %}

@@ -2,22 +2,26 @@
 
 {# The log, under names of our own. A raw log's row is one visit. #}
 {% macro log_rows(layout) -%}
-    {%- set log = layout.log -%}
-    SELECT {{ warehouse_fs.visit_key(layout, warehouse_fs.quote(log.id.name), log.id.type) }} AS user_key,
-        {{ warehouse_fs.as_level(warehouse_fs.quote(log.group.name), log.group.type) }} AS name,
-        {{ warehouse_fs.as_number(warehouse_fs.quote(log.frequency.name), log.frequency.type) if log.frequency else warehouse_fs.number(1) }} AS number
+    {%- set wfs, log = warehouse_fs, layout.log -%}
+    SELECT {{ wfs.visit_key(layout, wfs.quote(log.id.name), log.id.type) }} AS user_key,
+        {{ wfs.as_level(wfs.quote(log.group.name), log.group.type) }} AS name,
+        {{ wfs.as_number(wfs.quote(log.frequency.name), log.frequency.type)
+            if log.frequency else wfs.number(1) }} AS number
     FROM {{ log.relation }}
 {%- endmacro %}
 
 {% macro log_groups_query(layout, most) -%}
-SELECT name, count(*) AS log_rows, count(CASE WHEN number BETWEEN 0 AND 1e30 THEN NULL ELSE 1 END) AS invalid_rows
+SELECT name, count(*) AS log_rows,
+    count(CASE WHEN number BETWEEN 0 AND {{ warehouse_fs.largest_frequency() }} THEN NULL ELSE 1 END)
+        AS invalid_rows
 FROM ({{ warehouse_fs.log_rows(layout) }}) AS log
 GROUP BY name LIMIT {{ most }}
 {%- endmacro %}
 
-{# The log's rows for `users`, who are told apart by their column `by`; or those of one of several `parts` of them. #}
+{# The log's rows for `users`, who are told apart by their column `by`;
+   or those of one of several `parts` of them. #}
 {% macro joined_log(layout, users, by='user_key', part=0, parts=1) -%}
-    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, g.feature, l.number
+    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, u.clicked, g.feature, l.number
     FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
     JOIN ({{ users }}) AS u ON l.user_key = u.user_key
     JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
@@ -26,15 +30,23 @@ GROUP BY name LIMIT {{ most }}
     {%- endif %}
 {%- endmacro %}
 
-{# How many users each group reaches, and in how many rows, among one of several `parts` of the users. #}
+{# How many users each group reaches, and in how many rows, among one of several `parts` of the users.
+   They are counted by class and frequency, which is rounded up to keep the result small. #}
 {% macro log_reach_query(layout, part, parts) -%}
-SELECT feature, count(CASE WHEN number > 0 THEN 1 END) AS users, CAST(sum(log_rows) AS bigint) AS log_rows
+{%- set wfs, most_exact = warehouse_fs, 32 -%}
+SELECT feature, clicked, frequency, count(CASE WHEN frequency > 0 THEN 1 END) AS users,
+    CAST(sum(log_rows) AS bigint) AS log_rows
 FROM (
-    SELECT feature, sum(abs(number)) AS number, count(*) AS log_rows
-    FROM ({{ warehouse_fs.joined_log(layout, warehouse_fs.visit_users(layout), part=part, parts=parts) }}) AS visits
-    GROUP BY visitor, feature
-) AS cells
-GROUP BY feature
+    SELECT feature, clicked, log_rows,
+        CASE WHEN number > {{ most_exact }} THEN power(2, ceil(log2(number)))
+            ELSE ceil(number) END AS frequency
+    FROM (
+        SELECT feature, clicked, sum(abs(number)) AS number, count(*) AS log_rows
+        FROM ({{ wfs.joined_log(layout, wfs.visit_users(layout), part=part, parts=parts) }}) AS visits
+        GROUP BY visitor, clicked, feature
+    ) AS cells
+) AS rounded
+GROUP BY feature, clicked, frequency
 {%- endmacro %}
 
 {# Rounding each sum to a float hides the order in which it was added up. #}

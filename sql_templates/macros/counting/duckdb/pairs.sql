@@ -4,13 +4,16 @@
     {%- set wfs = warehouse_fs -%}
     {%- set class = 'class, ' if by_class else '' -%}
     SELECT feature, code::bigint AS code, picked, {{ class }}
-        {%- for amount in wfs.summed_amounts(job) %}sum({{ amount }}) AS {{ amount }}{{ '' if loop.last else ', ' }}{% endfor %}
+        {%- for amount in wfs.summed_amounts(job) %}
+        sum({{ amount }}) AS {{ amount }}{{ '' if loop.last else ',' }}
+        {%- endfor %}
     FROM (
         SELECT unnest(features) AS feature, unnest(codes) AS code, * EXCLUDE (features, codes)
         FROM (
             {%- for group in columns | batch(wfs.columns_per_grouping(job, columns + [picked], by_class)) %}
             {%- set aliases = group | map(attribute='alias') | join(', ') %}
-            {{ '' if loop.first else 'UNION ALL ' }}SELECT {{ group | map(attribute='index') | list }} AS features,
+            {{ '' if loop.first else 'UNION ALL' }}
+            SELECT {{ group | map(attribute='index') | list }} AS features,
                 [{{ aliases }}] AS codes, {{ picked.alias }} AS picked, {{ class }}{{ wfs.sum_rows(job) }}
             FROM {{ codes }} GROUP BY {{ aliases }}, {{ class }}picked
             {%- endfor %}

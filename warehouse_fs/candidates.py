@@ -1,14 +1,18 @@
-"""Which columns may be picked, and what to say of the others."""
+"""Which columns a `select` method may pick, and what to say of the others."""
 
 from collections.abc import Collection, Iterator
 
 import pandas as pd
 
-from warehouse_fs.columns import Names, find_columns, split_names
+from warehouse_fs.columns import Choosing, Names, find_columns, split_names
 from warehouse_fs.errors import some
 
 MOST_REASONS = 5
 """For each verdict, how many columns get a note of their own."""
+
+
+class Selecting(Choosing, total=False):
+    allow: Names
 
 
 def asked_for(features: Names, columns: Collection[str]) -> list[str]:
@@ -23,6 +27,16 @@ def is_left_out(scores: pd.DataFrame, keeps_noise: bool, asked: list[str], allow
     is_doubtful = verdict.isin(["identifier", "constant", "suspicious"]) & ~scores.index.isin(asked)
     is_useless = (verdict == "noise") & ((scores["bins"] == 1) | (not keeps_noise))
     return ((is_doubtful | is_useless) & ~scores.index.isin(allowed)) | (verdict == "unsupported")
+
+
+def suspected_leaks(scores: pd.DataFrame, options: Selecting, columns: Collection[str]) -> pd.DataFrame:
+    """The rows of the scores that `is_left_out` as suspicious. `columns` are all that the user can name."""
+    asked, allowed = asked_for(options.get("features"), columns), find_columns(options.get("allow"), columns)
+    return scores[is_left_out(scores, True, asked, allowed) & (scores["verdict"] == "suspicious")]
+
+
+def reasons_of(scores: pd.DataFrame) -> dict[str, str]:
+    return {name: f"{verdict}: {why}" for name, verdict, why in scores[["verdict", "reason"]].itertuples()}
 
 
 def left_out_notes(scores: pd.DataFrame) -> Iterator[str]:
