@@ -1,4 +1,4 @@
-"""Builds the project in the current folder twice, a batch of customers apart, and exports what it built.
+"""Builds the project in the current folder with no customers, then batch by batch, and exports it.
 
 It is one process, because a Spark session's tables last no longer than that.
 """
@@ -22,6 +22,7 @@ def dbt(*command, batch=0, may_fail=False):
 dbt("deps")
 dbt("parse")
 dbt("compile")
+dbt("run", "--select", "+batch_counts", batch=0)
 dbt("run", "--select", "+batch_counts", batch=1)
 dbt("run", batch=2)
 statuses = {test.node.name: str(test.status) for test in dbt("test", batch=2, may_fail=True)}

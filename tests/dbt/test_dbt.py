@@ -103,6 +103,43 @@ def test_an_adapter_that_has_not_been_run_is_refused():
         Macros("snowflake").score(SimpleNamespace(is_cte=False), target="churn")
 
 
+def test_a_child_adapter_gets_its_parents_sql():
+    def statement(macros):
+        job = macros.job("shop.customers", {"tenure": "int", "churn": "string"}, "churn", features=["tenure"])
+        return macros.score_query(job)
+
+    child = Macros("databricks", "spark")
+    child.check_adapter()
+    assert statement(child) == statement(Macros("spark")) != statement(Macros("duckdb"))
+
+
+@pytest.mark.parametrize("batches", [[1], [1, 2]], ids=["alone", "appended to"])
+def test_counts_stored_by_the_first_release_give_the_same_values(on_duckdb, customers, fixtures, batches):
+    """The fixture is what its `counts` macro gave for the first batch of the guide's incremental model."""
+    macros, name = Macros("duckdb"), on_duckdb.load(customers)
+    stored = f"{name}_counts"
+    path, types = fixtures / "saved" / "counts-v1.csv", {"class": "varchar", "key_values": "bigint"}
+    on_duckdb.source.execute(f"CREATE TABLE {stored} AS FROM read_csv('{path}', types = {types})")
+    if 2 in batches:
+        options = {
+            "by": "batch",
+            "where": "batch = 2",
+            "features": ["tenure", "monthly_charge", "contract"],
+            "cuts": {"tenure": [6, 12, 24], "monthly_charge": [40, 60.5]},
+        }
+        columns = dict(on_duckdb.run(macros.describe(name)).iloc[:, :2].to_numpy())
+        job = macros.job(name, columns, **macros.dbt_arguments(columns, "churn", options))
+        on_duckdb.source.execute(f"INSERT INTO {stored} BY NAME {macros.stored_counts_query(job)}")
+    scores, bins = on_duckdb.run(macros.score_counts(stored)), on_duckdb.run(macros.bins_counts(stored))
+    rows = customers[customers["batch"].isin(batches)]
+    assert len(scores) == 3 and sorted(bins["upper"].dropna()) == [6, 12, 24, 40, 60.5]
+    oracle.assert_scores(scores, bins, rows, "churn")
+    events = (rows["churn"] == "yes").groupby(
+        oracle.placed(rows["tenure"], bins.query("feature == 'tenure'"))
+    )
+    assert bins.query("feature == 'tenure'")["events"].tolist() == events.sum().tolist()
+
+
 def test_counts_under_different_cuts_are_not_added_up(on_duckdb, customers):
     name = on_duckdb.load(customers)
     batches = [

@@ -5,7 +5,8 @@
     {%- set wfs = warehouse_fs -%}
     {%- set lists = ['features', 'exclude', 'categorical', 'numeric'] -%}
     {%- set passed_on = ['where', 'bins', 'event', 'period'] -%}
-    {%- set known = lists + passed_on + ['weight', 'count', 'by', 'cuts', 'long', 'name_column', 'value_column'] -%}
+    {%- set known = lists + passed_on
+        + ['weight', 'count', 'by', 'cuts', 'long', 'name_column', 'value_column'] -%}
     {%- set arguments = {'by': wfs.find_columns(options.get('by'), types)} -%}
     {%- for name, value in options.items() -%}
         {%- if name not in known -%}
@@ -20,12 +21,16 @@
     {%- endfor -%}
 
     {%- if options.get('long') or options.get('name_column') or options.get('value_column') -%}
-        {%- set long = [options.get('name_column') or 'feature_name', options.get('value_column') or 'feature_value'] -%}
+        {%- set long = [options.get('name_column') or 'feature_name',
+            options.get('value_column') or 'feature_value'] -%}
         {%- do arguments.update({'long': wfs.find_columns(long, types)}) -%}
         {%- for name in lists %}{% do arguments.update({name: wfs.as_list(options.get(name))}) %}{% endfor -%}
     {%- else -%}
-        {%- for name in lists %}{% do arguments.update({name: wfs.find_columns(options.get(name), types)}) %}{% endfor -%}
-        {%- set taken = arguments.exclude + arguments.by + [arguments.target, arguments.weight, arguments['count']] -%}
+        {%- for name in lists -%}
+            {%- do arguments.update({name: wfs.find_columns(options.get(name), types)}) -%}
+        {%- endfor -%}
+        {%- set taken = arguments.exclude + arguments.by
+            + [arguments.target, arguments.weight, arguments['count']] -%}
         {%- do arguments.update({'features': (arguments.features or types) | reject('in', taken) | list}) -%}
         {%- if not arguments.features -%}
             {{ exceptions.raise_compiler_error('No columns are left to score. Check features and exclude.') }}
@@ -53,8 +58,8 @@
     {%- for name in ([] if is_long else arguments.features) if name not in columns -%}
         {%- if wfs.column(name, types[name], arguments.categorical).is_number -%}
             {{ exceptions.raise_compiler_error(
-                '%r holds numbers or dates, but has no cuts. Give it some, call it categorical, or exclude it.'
-                % name) }}
+                '%r holds numbers or dates, but has no cuts. ' % name
+                ~ 'Give it some, call it categorical, or exclude it.') }}
         {%- endif -%}
     {%- endfor -%}
     {{ return({
