@@ -8,6 +8,7 @@ import pytest
 import warehouse_fs as wfs
 from tests.support import oracle
 from tests.support.tables import melted, mixed
+from tests.support.warehouses import collected
 
 FRAME = mixed(0)
 
@@ -26,7 +27,7 @@ def test_a_session_and_a_name_give_bins_that_apply_without_leaving_spark(on_spar
     options = {"target": "y", "where": "whole > 1", "binning": "mdl"}
     oracle.assert_same(wfs.bins(on_spark.source, name, save_bins=path, **options), wfs.bins(FRAME, **options))
     oracle.assert_same(
-        wfs.apply(path, on_spark.source, name, woe=True).toArrow().to_pandas(),
+        collected(wfs.apply(path, on_spark.source, name, woe=True)),
         wfs.apply(path, FRAME, woe=True),
     )
 

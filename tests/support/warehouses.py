@@ -23,6 +23,14 @@ def as_arrow(data):
     )
 
 
+def collected(frame):
+    """A Spark DataFrame in pandas, by way of Arrow. Spark 3.5 has no public way there."""
+    if hasattr(type(frame), "toArrow"):
+        return frame.toArrow().to_pandas()
+    batches = frame._collect_as_arrow()
+    return pa.Table.from_batches(batches).to_pandas() if batches else pd.DataFrame(columns=frame.columns)
+
+
 class Warehouse:
     """`source` is what `wfs.score` takes beside a table's name. Hive has none: it only runs rendered SQL."""
 
@@ -78,7 +86,7 @@ class SparkWarehouse(Warehouse):
         self.source.sql(f"CREATE TABLE {name} USING parquet LOCATION '{folder}'")
 
     def run(self, statement):
-        return self.source.sql(statement).toArrow().to_pandas()
+        return collected(self.source.sql(statement))
 
 
 class HiveWarehouse(Warehouse):
