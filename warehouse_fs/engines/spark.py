@@ -86,16 +86,11 @@ class Spark(RemoteEngine):
     def name_frame(self, frame: Any) -> str:
         name = temporary_name()
         with plain_errors():
-            frame.createTempView(name)
+            # Dropping a view drops the cache of any equal plan, which may be the caller's. So make it differ.
+            frame.where(f"'{name}' IS NOT NULL").createTempView(name)
         self._views[name] = frame
-        self.cleanup.callback(self._forget, name)
+        self.cleanup.callback(self.session.catalog.dropTempView, name)
         return name
-
-    def _forget(self, name: str) -> None:
-        # Dropping a view also drops the cache of any equal plan, which may be the caller's. So empty it
-        # first.
-        self.session.range(0).selectExpr(f"id AS {name}").createOrReplaceTempView(name)
-        self.session.catalog.dropTempView(name)
 
     def keep(self, select: str) -> str:
         """A cache, unlike a local checkpoint, survives the loss of an executor."""
