@@ -72,6 +72,17 @@ def test_a_misspelt_name_is_refused(select, table):
         select(table, target="y", allow="refnud")
 
 
+def test_groups_with_the_same_counts_share_a_verdict(table):
+    result = from_log(table.assign(again=table["refund"], zero=table["calls"]), target="y")
+    assert set(result.attrs["left_out"]) == {"again", "refund", "letters"}
+
+
+def test_a_log_whose_counts_are_all_zero_has_no_leak(table):
+    users = table.reset_index(names="user").assign(site="a", visits=0)
+    result = wfs.select_l1_gbdt(users, target="y", events=users, id="user", group="site", frequency="visits")
+    assert not picked(result) and not result.attrs["left_out"]
+
+
 def test_blank_labels_are_no_class_that_could_hide_a_leak(table):
     labels = table["y"].map({0: "no", 1: "yes"}).mask(table.index % 2 == 0, " ")
     assert picked(wfs.select_constraint(table.assign(y=labels), target="y")) == {"calls"}

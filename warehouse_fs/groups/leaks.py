@@ -28,16 +28,25 @@ def without_leaks(layout: Layout, totals: Totals, options: Options) -> Layout:
 
 
 def _scores(layout: Layout, totals: Totals) -> pd.DataFrame:
-    """Of a long table, with a row for each group, class and frequency."""
-    visited = totals.reach.query("frequency > 0")
-    absent = np.tile(totals.classes, (len(layout.names), 1))
-    np.subtract.at(absent, (visited["feature"], visited["clicked"].astype(int)), visited["users"])
-    feature, clicked = np.nonzero(absent)
-    zeros = {"feature": feature, "clicked": clicked == 1, "frequency": 0.0, "users": absent[feature, clicked]}
-    counts = pd.concat([visited[list(zeros)], pd.DataFrame(zeros)], ignore_index=True)
+    """Most groups of a long list are tiny, and have the same counts as others. Those are scored once."""
+    users = _users_by_cell(layout, totals)
+    distinct, kinds = np.unique(users.to_numpy(), axis=0, return_inverse=True)
+    kind, cell = np.nonzero(distinct)
+    counts = users.columns[cell].to_frame(index=False).assign(kind=kind, users=distinct[kind, cell])
 
     local = layout.table.engine.local
     relation = local.register(pa.Table.from_pandas(counts))
     table = Table(local, relation, local.types(relation))
-    job = plan(table, "clicked", {"name_column": "feature", "value_column": "frequency", "count": "users"})
-    return scores_alone(table, job).set_index("feature").rename(lambda number: layout.names[int(number)])
+    job = plan(table, "clicked", {"name_column": "kind", "value_column": "frequency", "count": "users"})
+    return scores_alone(table, job).set_index("feature").loc[kinds.ravel().astype(str)].set_axis(layout.names)
+
+
+def _users_by_cell(layout: Layout, totals: Totals) -> pd.DataFrame:
+    """A row for each group, and a column for each class and frequency. No visit is a frequency of 0."""
+    visited = totals.reach[totals.reach["frequency"] > 0]
+    users = visited.groupby(["feature", "clicked", "frequency"])["users"].sum().unstack([1, 2], fill_value=0)
+    users = users.reindex(range(len(layout.names)), fill_value=0)
+    for clicked, size in zip((False, True), totals.classes, strict=True):
+        of_class = users.columns.get_level_values("clicked") == clicked
+        users[clicked, 0.0] = size - users.loc[:, of_class].sum(axis="columns")
+    return users.astype("int64")

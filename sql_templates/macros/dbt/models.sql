@@ -40,7 +40,8 @@
     {%- if relation is string or relation.is_cte -%}
         {{ exceptions.raise_compiler_error(
             "warehouse_fs reads a relation's columns from the warehouse, so it needs a ref() or source() "
-            ~ "that is not ephemeral. In a test, use the argument rows_where in place of the where config.") }}
+            ~ "that is not ephemeral. In a test, use the argument rows_where in place of the where config."
+        ) }}
     {%- endif -%}
     {%- set stored = execute and (relation if relation.external else load_relation(relation)) -%}
     {%- if not stored %}{{ return('SELECT build_the_upstream_model_first FROM ' ~ relation) }}{% endif -%}
