@@ -105,6 +105,8 @@ LEFT JOIN (
         {%- set is_integer = column.type == 'integer' -%}
         {%- set value = column.alias if is_integer else wfs.double_of(column) -%}
         {%- set is_vast = modules.re.match('(?i) *(u?hugeint|ubigint|bignum|decimal|numeric)', column.sql_type) -%}
+        {#- DuckDB 1.4 cannot cast a bignum straight to a hugeint. -#}
+        {%- set value = value ~ '::varchar' if column.sql_type | lower == 'bignum' else value -%}
         {%- do wholes.append('TRY_CAST(%s AS %s)' % (value, 'hugeint' if is_integer and is_vast else 'bigint')) -%}
         {%- do fractions.append('false' if is_integer else 'NOT ' ~ wfs.is_whole(value)) -%}
     {%- endfor -%}
