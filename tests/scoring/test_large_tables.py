@@ -81,7 +81,6 @@ def test_columns_that_are_counted_together_score_as_they_would_alone():
     oracle.assert_scores(wfs.score(frame, target="y"), wfs.bins(frame, target="y"), frame, "y")
 
 
-@pytest.mark.skipif(duckdb.__version__ == "1.4.0", reason="that release needs more than 60 MB")
 def test_columns_that_do_not_fit_in_memory_together_are_counted_apart(tmp_path):
     pd.DataFrame(np.random.default_rng(3).lognormal(size=(4 * ROWS, 40))).add_prefix("x").to_parquet(
         path := tmp_path / "t.parquet", row_group_size=ROWS // 2

@@ -60,10 +60,8 @@
             list_min([deciles[i + 1] - deciles[i] FOR i IN range(1, 11)]) / {{ steps_per_decile }} AS step,
             list_max([
                 {'width': list_min([
-                    {%- for i in range(1, 11) %}{# DuckDB 1.4.0 cannot nest a comprehension here. #}
-                    (deciles[{{ i + 1 }}] - deciles[{{ i }}])
-                        / (abs(deciles[{{ i + 1 }}] - centre) + abs(deciles[{{ i }}] - centre)),
-                    {%- endfor %}
+                    (deciles[i + 1] - deciles[i]) / (abs(deciles[i + 1] - centre) + abs(deciles[i] - centre))
+                    FOR i IN range(1, 11)
                 ]), 'centre': centre}
                 FOR centre IN [0, 2 * deciles[1] - deciles[2], deciles[6]]
             ]) AS best
