@@ -19,6 +19,7 @@ SHARED = {
     "by": "Score each segment of these columns, with all subtotals.",
     "drift": "In an HTML report, add drift over this column.",
     "period": "For drift, group dates by day, week or month (the default).",
+    "baseline": "For drift, the period to compare with, or a run A..B. By default the first of enough rows.",
     "long": "Rows are (feature_name, feature_value, target).",
     "name_column": "A long table's column of names.",
     "value_column": "A long table's column of values.",
