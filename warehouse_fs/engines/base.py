@@ -3,14 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeAlias, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
 
 import pandas as pd
 import pyarrow as pa
 
+from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
 from warehouse_fs.render import Macros, macros
+
+if TYPE_CHECKING:
+    from warehouse_fs.engines.duckdb import DuckDB
 
 T = TypeVar("T")
 
@@ -38,9 +43,51 @@ class Engine(ABC):
     """Whether its users expect frames and views to be computed only when they ask, and never to be stored."""
     most_parts = 1
     """Into how many parts to split a grouping that may not fit in memory. A cluster splits it by itself."""
+    quotes_hint = ""
+    """What to tell a user whose condition fails, and holds double quotes."""
 
     def __init__(self) -> None:
         self.cleanup = ExitStack()
+
+    @classmethod
+    def is_database(cls, source: Any) -> bool:
+        """Whether an object of this engine's library is a connection or a session, whose tables have names."""
+        return False
+
+    @classmethod
+    def is_frame(cls, source: Any) -> bool:
+        """Whether such an object is a table that stays in this engine, for `name_frame`."""
+        return False
+
+    @classmethod
+    def borrow(cls, source: Any) -> "Engine":
+        """The engine behind a caller's database or frame."""
+        raise NotImplementedError
+
+    def name_frame(self, frame: Any) -> str:
+        """Name a caller's frame until the engine closes."""
+        raise NotImplementedError
+
+    @property
+    def file_engine(self) -> "DuckDB | None":
+        """Itself, if it reads and writes this machine's files. Other engines are handed Arrow tables."""
+        return None
+
+    def attach(self, path: Path) -> None:
+        """Make a database file the current one."""
+        raise InputError(f"{path.name} is a DuckDB database. Name it alone, as SOURCE, on this disk.")
+
+    def enum_of(self, levels: list[str]) -> str | None:
+        """A type for these levels in this order, if the engine has such types and may be given one."""
+        return None
+
+    def is_view(self, relation: str) -> bool:
+        """Whether a table that `find_table` gave should be computed once, before it is scanned often."""
+        return False
+
+    def collations(self, relation: str, types: dict[str, str]) -> dict[str, list[str]]:
+        """The columns that compare text in a way of their own, each with its rules for the macro `folded`."""
+        return {}
 
     @property
     def macros(self) -> Macros:

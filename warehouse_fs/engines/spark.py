@@ -48,6 +48,18 @@ class Spark(RemoteEngine):
         self.session = session
         self._views: dict[str, Any] = {}
 
+    @classmethod
+    def is_database(cls, source: Any) -> bool:
+        return hasattr(type(source), "builder")
+
+    @classmethod
+    def is_frame(cls, source: Any) -> bool:
+        return hasattr(type(source), "sparkSession")
+
+    @classmethod
+    def borrow(cls, source: Any) -> "Spark":
+        return cls(source if cls.is_database(source) else source.sparkSession)
+
     def fetch(self, select: str) -> pa.Table:
         with plain_errors():
             frame = self.session.sql(select)

@@ -10,7 +10,6 @@ import pandas as pd
 
 from warehouse_fs.atomic import is_stream, replacing
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import pages
 
@@ -75,20 +74,21 @@ def write(frame: pd.DataFrame, path: Path, asked: str = "table") -> None:
 def write_select(engine: Engine, select: str, path: Path, asked: str = "table") -> None:
     """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
     format_name = format_for(path, asked)
-    if not isinstance(engine, DuckDB) or format_name not in ("csv", "parquet"):
+    writer = engine.file_engine
+    if not writer or format_name not in ("csv", "parquet"):
         write(engine.frame(select), path, asked)
     elif format_name == "csv":
         columns = [_as_text_in_sql(engine, name, type) for name, type in engine.types(f"({select})").items()]
         with replacing(path) as draft:
             name = engine.macros.text(str(draft))
-            engine.execute(f"COPY (SELECT {', '.join(columns)} FROM ({select})) TO {name} (FORMAT csv)")
+            writer.execute(f"COPY (SELECT {', '.join(columns)} FROM ({select})) TO {name} (FORMAT csv)")
     else:
         # DuckDB's own writer would turn a HUGEINT into a double.
         from pyarrow.parquet import ParquetWriter
 
         with (
             replacing(path) as draft,
-            engine.streaming(select) as rows,
+            writer.streaming(select) as rows,
             ParquetWriter(draft, rows.schema) as file,
         ):
             for batch in rows:

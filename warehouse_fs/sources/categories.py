@@ -1,12 +1,10 @@
 """Columns that were declared as categories, as ENUMs, so that codes are not taken for numbers."""
 
 from typing import TypeAlias
-from uuid import uuid4
 
 import pyarrow as pa
 
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import PrivateDuckDB
 from warehouse_fs.sources.options import Purpose
 
 Levels: TypeAlias = dict[str, list[str]]
@@ -44,7 +42,7 @@ def as_level(value: str, type: str) -> str:
 
 def with_enums(engine: Engine, rows: str, levels: Levels, purpose: Purpose) -> str:
     """SQL for the rows with those columns as ENUMs. A caller's database gets no type of ours."""
-    if not levels or not isinstance(engine, PrivateDuckDB):
+    if not levels:
         return rows
     types, casts = engine.types(rows), []
     inputs = None if purpose.inputs is None else {name.strip().casefold() for name in purpose.inputs}
@@ -54,17 +52,10 @@ def with_enums(engine: Engine, rows: str, levels: Levels, purpose: Purpose) -> s
         if passes_through or name not in types or not 0 < len(distinct) <= _MOST_LEVELS:
             continue
         quoted = engine.macros.quote(name)
-        enum = _spelt_out(engine, distinct) if purpose.is_rendered else _created(engine, distinct)
-        casts.append(f"CAST({as_level(quoted, types[name])} AS {enum}) AS {quoted}")
+        enum = _spelt_out(engine, distinct) if purpose.is_rendered else engine.enum_of(distinct)
+        if enum:
+            casts.append(f"CAST({as_level(quoted, types[name])} AS {enum}) AS {quoted}")
     return f"(SELECT * REPLACE ({', '.join(casts)}) FROM {rows})" if casts else rows
-
-
-def _created(engine: PrivateDuckDB, levels: list[str]) -> str:
-    """A named type is parsed once, however many statements read the table."""
-    name = f"memory.main.wfs_levels_{uuid4().hex}"
-    listed = engine.register(pa.table({"level": pa.array(levels, pa.string()), "place": range(len(levels))}))
-    engine.execute(f"CREATE TYPE {name} AS ENUM (SELECT level FROM {listed} ORDER BY place)")
-    return name
 
 
 def _spelt_out(engine: Engine, levels: list[str]) -> str:

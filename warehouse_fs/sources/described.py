@@ -8,9 +8,8 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.files import local_files, names_a_file
 from warehouse_fs.sources.formats import file_format
@@ -82,7 +81,7 @@ def describe_table(
             "Rendered SQL cannot query a sample file. Give --schema with the columns that the query returns."
         )
     # The sample's own classes matter only to a statement that will read that very file.
-    classes = target if is_file and dialect == "duckdb" and not sql else None
+    classes = target if is_file and macros(dialect).reads_files() and not sql else None
     unfiltered = reading | {"where": None}
     with ExitStack() as cleanup:
         opened = cleanup.enter_context(
@@ -113,11 +112,11 @@ def _from_sample(
                 types, direct = plain, plain_csv(files)
     if sql:
         return Described(sql, types, opened.is_computed)
-    if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
+    if file_kind == "duckdb" or opened.engine.is_database(source):
         return Described(table_name(opened.name, dialect), types, opened.is_computed)
-    if dialect == "duckdb" and direct:
+    if macros(dialect).reads_files() and direct:
         return Described(direct, types, True, opened) if file_kind == "text" else Described(direct, types)
-    if is_file and dialect != "duckdb" and len(files) == 1:
+    if is_file and not macros(dialect).reads_files() and len(files) == 1:
         return Described(table_name(Path(source).name.split(".")[0], dialect), types)
     raise InputError("Name the table that the SQL will read, after the sample.")
 

@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
-from warehouse_fs.engines.duckdb import DuckDB, PrivateDuckDB, plain_errors
+from warehouse_fs.engines.duckdb import plain_errors
+from warehouse_fs.engines.registry import engine_for, owner_of
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.categories import arrow_levels, with_enums
@@ -38,7 +39,8 @@ def open_table(
     target, heading = (None if name is None else str(name) for name in (target, heading))
     purpose = Purpose(target, target or heading, inputs, is_rendered)
     progress.report("Reading")
-    with minding_transaction(source), closing(_engine_for(source, reading)) as engine:
+    limits = reading.get("memory_limit"), reading.get("threads")
+    with minding_transaction(source), closing(engine_for(source, *limits)) as engine:
         found, twins = _find(engine, source, table, reading, purpose)
         yield _as_written(_filtered(found, reading.get("where")), twins).with_classes(target)
 
@@ -52,7 +54,7 @@ def open_beside(
     reading["query"] = None
     if isinstance(source, str) and not names_a_file(source):
         return replace(_named(engine, source), notes=first.notes)
-    if engine.dialect == "spark" and not _is_spark(source):
+    if not engine.file_engine and owner_of(source) is None:
         reading["where"] = None
         with open_table(source, None, reading, heading=column) as local:
             sql = engine.register(local.engine.fetch(f"FROM {local.sql}"))
@@ -65,38 +67,14 @@ def open_beside(
     return replace(found, notes=first.notes)
 
 
-def _is_spark(source: Source) -> bool:
-    return type(source).__module__.startswith("pyspark.")
-
-
-def _engine_for(source: Source, reading: Reading) -> Engine:
-    borrowed = _is_spark(source) or isinstance(source, duckdb.DuckDBPyConnection)
-    if not borrowed:
-        return PrivateDuckDB(reading.get("memory_limit"), reading.get("threads"))
-    if reading.get("memory_limit") or reading.get("threads"):
-        raise InputError(
-            "Your connection or session keeps its settings. Set memory and threads on it instead."
-        )
-    if _is_spark(source):
-        from warehouse_fs.engines.spark import Spark
-
-        return Spark(source if hasattr(type(source), "builder") else source.sparkSession)
-    engine = DuckDB(source)
-    if engine.fetch_small("SELECT current_setting('default_order') ILIKE 'desc%'")[0][0].as_py():
-        raise InputError(
-            "Your connection sorts in descending order by default. Run RESET default_order on it."
-        )
-    return engine
-
-
 def _find(
     engine: Engine, source: Source, name: str | None, reading: Reading, purpose: Purpose
 ) -> tuple[Table, dict[str, str]]:
     """The table, and the twins that hold the text of the columns that should come out as written."""
     query = reading.get("query")
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    is_database = isinstance(source, duckdb.DuckDBPyConnection) or hasattr(type(source), "builder")
-    if path is not None and isinstance(engine, PrivateDuckDB) and (file := database_file(path)):
+    is_database = (owner := owner_of(source)) is not None and owner.is_database(source)
+    if path is not None and (file := database_file(path)):
         engine.attach(file)
         is_database = True
     if is_database:
@@ -104,8 +82,8 @@ def _find(
             raise InputError("Give a table or a query, not both: the query names its own tables.")
         return _queried(engine, user_sql.query(query, engine.dialect)) if query else _named(engine, name), {}
 
-    if path is not None and isinstance(engine, DuckDB):
-        found, twins = read_path(engine, path, name, reading, purpose)
+    if path is not None and engine.file_engine:
+        found, twins = read_path(engine.file_engine, path, name, reading, purpose)
     else:
         sql = _in_memory(engine, source, purpose)
         found, twins = Table(engine, sql, engine.types(sql)), {}
@@ -133,12 +111,11 @@ def _as_written(table: Table, twins: dict[str, str]) -> Table:
 
 
 def _in_memory(engine: Engine, source: Source, purpose: Purpose) -> str:
-    if _is_spark(source):
-        from warehouse_fs.engines.spark import Spark
-
-        if not isinstance(engine, Spark):
+    if owner := owner_of(source):
+        if owner.title != engine.title:
             raise InputError(
-                "A Spark DataFrame cannot be joined to a table outside Spark. Pass both from Spark."
+                f"A {owner.title} DataFrame cannot be joined to a table outside {owner.title}. "
+                f"Pass both from {owner.title}."
             )
         return engine.name_frame(source)
     if isinstance(source, duckdb.DuckDBPyRelation):
@@ -154,12 +131,11 @@ def _in_memory(engine: Engine, source: Source, purpose: Purpose) -> str:
 
 def _named(engine: Engine, name: str | None) -> Table:
     name, sql = engine.find_table(name)
-    is_view = isinstance(engine, DuckDB) and engine.is_view(sql)
-    return Table(engine, sql, engine.types(sql), name, is_computed=is_view)
+    return Table(engine, sql, engine.types(sql), name, is_computed=engine.is_view(sql))
 
 
 def _queried(engine: Engine, sql: str) -> Table:
-    return Table(engine, sql, engine.types(sql), "the query", is_computed=engine.dialect == "duckdb")
+    return Table(engine, sql, engine.types(sql), "the query", is_computed=not engine.is_lazy)
 
 
 def _filtered(table: Table, where: str | None) -> Table:
@@ -170,9 +146,7 @@ def _filtered(table: Table, where: str | None) -> Table:
     try:
         table.engine.types(sql)  # A mistake in the condition shows here, before any work.
     except InputError as error:
-        hint = " Text goes in single quotes, and names in double ones." * (
-            '"' in where and dialect == "duckdb"
-        )
+        hint = table.engine.quotes_hint if '"' in where else ""
         raise InputError(f"The condition does not fit the table.{hint} {error}") from error
-    changes = dialect == "duckdb" and not user_sql.is_plain(where, dialect)
+    changes = not table.engine.is_lazy and not user_sql.is_plain(where, dialect)
     return replace(table, sql=sql, is_computed=table.is_computed or changes)

@@ -9,6 +9,9 @@ from pathlib import Path
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
 
+_BACKTICKED = "spark"
+_SPELLINGS = (_BACKTICKED, "duckdb")
+"""The dialects of sqlglot in which a schema may be written, whichever engine will read the table."""
 _CONSTRAINTS = ("CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY")
 _AFTER_TYPE = (
     "COMMENT",
@@ -49,14 +52,16 @@ def read_schema(
         ) from error
     # Beeline draws a frame around its output.
     text = re.sub(r"(?m)^\| ?| *\|$", "", text)
-    for spelling in ("duckdb", "spark") if dialect == "duckdb" and "`" not in text else ("spark", "duckdb"):
+    rendering = macros(dialect)
+    own = _BACKTICKED if "`" in text else rendering.schema_spelling()
+    for spelling in dict.fromkeys([own, *_SPELLINGS]):
         try:
             parts, types = _parse(text, spelling)
         except (SqlglotError, ValueError):
             continue
         # Spark's name for its default catalog means nothing to another engine.
-        parts = [part for part in parts if part != "spark_catalog" or dialect == "spark"]
-        return ".".join(map(macros(dialect).quote, parts)), types
+        parts = [part for part in parts if part != "spark_catalog" or part == rendering.default_catalog()]
+        return ".".join(map(rendering.quote, parts)), types
     raise InputError(
         f"{path} holds no CREATE TABLE statement with typed columns. "
         "Save the output of SHOW CREATE TABLE in it."
@@ -77,7 +82,7 @@ def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
     if set(words[start + 1 : opening : 2]) - {"."}:
         raise ValueError("No list of columns follows the name")
     names = [token.text for token in tokens[start:opening:2]]
-    if dialect == "spark" and len(names) == 1:
+    if len(names) == 1 and words[start].startswith("`"):
         names = names[0].split(".")  # Hive 2 prints `database.table` in one pair of quotes.
 
     lists = [opening] + [place + 1 for place, word in enumerate(words) if word == "PARTITIONED BY"][:1]

@@ -152,3 +152,11 @@
 {% macro default__columns_at_once(wanted, all) %}
     {{ return(all) }}
 {% endmacro %}
+
+{% macro default__reads_files() %}{{ return(false) }}{% endmacro %}
+
+{% macro default__schema_spelling() %}spark{% endmacro %}
+
+{% macro default__default_catalog() %}{{ return(none) }}{% endmacro %}
+
+{% macro default__folded(value, rules) %}{{ return(value) }}{% endmacro %}

@@ -31,3 +31,13 @@
 {% macro duckdb__columns_at_once(wanted, all) %}
     {{ return(wanted) }}
 {% endmacro %}
+
+{% macro duckdb__reads_files() %}{{ return(true) }}{% endmacro %}
+
+{% macro duckdb__schema_spelling() %}duckdb{% endmacro %}
+
+{# Bytes have no collation. #}
+{% macro duckdb__folded(value, rules) -%}
+    {%- set functions = {'nocase': 'lower', 'noaccent': 'strip_accents', 'nfc': 'nfc_normalize'} -%}
+    {% for rule in rules %}{{ functions[rule] }}({% endfor %}decode(encode({{ value }})){{ ')' * rules | length }}
+{%- endmacro %}

@@ -62,3 +62,5 @@
     {{ warehouse_fs.default__order_by(keys) }}
 LIMIT 100000000
 {%- endmacro %}
+
+{% macro hive__default_catalog() %}{{ return(none) }}{% endmacro %}

@@ -180,3 +180,25 @@
             % (engine, adapter.type())) -%}
     {%- endif -%}
 {% endmacro %}
+
+{# ---- Sources ---- #}
+
+{# Whether a statement can read a sample file itself, by its path. #}
+{% macro reads_files() %}
+    {{ return(adapter.dispatch('reads_files', 'warehouse_fs')()) }}
+{% endmacro %}
+
+{# The dialect of sqlglot that reads the engine's CREATE TABLE statements. #}
+{% macro schema_spelling() %}
+    {{ return(adapter.dispatch('schema_spelling', 'warehouse_fs')()) }}
+{% endmacro %}
+
+{# The catalog that those statements name by default, or none. #}
+{% macro default_catalog() %}
+    {{ return(adapter.dispatch('default_catalog', 'warehouse_fs')()) }}
+{% endmacro %}
+
+{# Text in the one form that its equals share under a collation's `rules`, and without that collation. #}
+{% macro folded(value, rules) %}
+    {{ return(adapter.dispatch('folded', 'warehouse_fs')(value, rules)) }}
+{% endmacro %}

@@ -154,3 +154,5 @@
 {% macro spark__draw(key, seed) -%}
     (xxhash64({{ key }}, {{ seed }}L) / {{ warehouse_fs.number(2 ** 64) }} + 0.5D)
 {%- endmacro %}
+
+{% macro spark__default_catalog() %}spark_catalog{% endmacro %}

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 IS_VERSION_2 = int(duckdb.__version__.split(".")[0]) >= 2
 _ROWS_PER_BATCH = 100_000
+_EQUAL_UNDER = {"nocase": ("a", "A"), "noaccent": ("e", "\u00e9"), "nfc": ("\u00e9", "e\u0301")}
 
 
 def reader_of(relation: Any) -> pa.RecordBatchReader:
@@ -32,6 +33,7 @@ class DuckDB(Engine):
     title = "DuckDB"
     is_lazy = False
     most_parts = 16
+    quotes_hint = " Text goes in single quotes, and names in double ones."
     keeps_temporary = True
     """Whether only this connection can see what it keeps."""
 
@@ -40,6 +42,23 @@ class DuckDB(Engine):
         super().__init__()
         self.connection = connection
         self.registered: dict[str, Any] = {}
+
+    @classmethod
+    def is_database(cls, source: Any) -> bool:
+        return isinstance(source, duckdb.DuckDBPyConnection)
+
+    @classmethod
+    def borrow(cls, source: Any) -> Engine:
+        engine = cls(source)
+        if engine.fetch_small("SELECT current_setting('default_order') ILIKE 'desc%'")[0][0].as_py():
+            raise InputError(
+                "Your connection sorts in descending order by default. Run RESET default_order on it."
+            )
+        return engine
+
+    @property
+    def file_engine(self) -> "DuckDB":
+        return self
 
     @property
     def local(self) -> Engine:
@@ -81,6 +100,22 @@ class DuckDB(Engine):
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
+
+    def collations(self, relation: str, types: dict[str, str]) -> dict[str, list[str]]:
+        """DESCRIBE leaves them out, so each column lends its collation to some comparisons."""
+        texts = {name: self.macros.quote(name) for name, type in types.items() if type == "VARCHAR"}
+        if not texts:
+            return {}
+        tests = [
+            f"coalesce({column}, '{one}') = '{other}'"
+            for column in texts.values()
+            for one, other in _EQUAL_UNDER.values()
+        ]
+        no_rows = f"(SELECT {', '.join(texts.values())} FROM {relation} LIMIT 0)"
+        select = f"SELECT [{', '.join(tests)}] FROM (VALUES (1)) AS one (wfs_one) LEFT JOIN {no_rows} ON true"
+        answers = iter(self.fetch_small(select)[0][0].as_py())
+        found = {name: [rule for rule in _EQUAL_UNDER if next(answers)] for name in texts}
+        return {name: rules for name, rules in found.items() if rules}
 
     def find_table(self, name: str | None) -> tuple[str, str]:
         tables = self._tables

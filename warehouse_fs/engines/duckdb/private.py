@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import duckdb
+import pyarrow as pa
 
-from warehouse_fs.engines.base import Engine, Finish
+from warehouse_fs.engines.base import Engine, Finish, temporary_name
 from warehouse_fs.engines.duckdb.engine import IS_VERSION_2, DuckDB
 from warehouse_fs.engines.duckdb.errors import OutOfMemory, interruptibly, plain_errors
 from warehouse_fs.errors import InputError
@@ -70,6 +71,13 @@ class PrivateDuckDB(_Session):
             raise
         self._session += f"; USE {alias}"
         self.__dict__.pop("_tables", None)
+
+    def enum_of(self, levels: list[str]) -> str:
+        """A named type is parsed once, however many statements read the table."""
+        name = f"memory.main.{temporary_name()}"
+        listed = self.register(pa.table({"level": pa.array(levels, pa.string()), "place": range(len(levels))}))
+        self.execute(f"CREATE TYPE {name} AS ENUM (SELECT level FROM {listed} ORDER BY place)")
+        return name
 
     def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
         """Left alone, DuckDB would cache all of a large file. So it first tries with little memory."""
