@@ -1,6 +1,7 @@
 """`apply`: saved bins or saved features, for a new table."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,13 +11,13 @@ from typing import Any, TypeAlias, Unpack
 import pandas as pd
 
 from warehouse_fs import saved
-from warehouse_fs.binning import SavedBins
-from warehouse_fs.columns import Names, can_stand_for, find_column, find_columns, split_names
-from warehouse_fs.errors import InputError
-from warehouse_fs.job import ColumnBins
+from warehouse_fs.binning import SavedBins, SavedColumn
+from warehouse_fs.columns import Names, find_column, find_columns, split_names
+from warehouse_fs.errors import InputError, some
 from warehouse_fs.render import Macros, for_pasting, macros
-from warehouse_fs.scoring import note_unseen_levels
-from warehouse_fs.sources import Reading, Source, Table, check_options, open_table, user_sql
+from warehouse_fs.scoring.misfits import check_fit
+from warehouse_fs.sources import Reading, Source, Table, check_options, open_table
+from warehouse_fs.sources.collations import spelt_as
 from warehouse_fs.sources.described import describe_table
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -50,7 +51,7 @@ def apply(
         names = _spellings(loaded.inputs, described.types)
         where, keep = options.get("where"), _kept(options, described.types)
         described.check([*names.values(), *keep], where)
-        relation = user_sql.filtered(described.sql, where, dialect) if where else described.sql
+        relation = described.rows(dialect, where, {names[c.name]: c.bins.levels for c in loaded.columns})
         return for_pasting(loaded.select(macros(dialect), relation, names, described.types, keep))
     if source is None or schema is not None:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
@@ -74,12 +75,29 @@ def applying(
     loaded = _load(file, options)
     with open_table(source, table, options, inputs=loaded.inputs) as opened:
         names = _spellings(loaded.inputs, opened.types)
+        opened = spelt_as(opened, {names[column.name]: column.bins.levels for column in loaded.columns})
         select = loaded.select(
             opened.engine.macros, opened.sql, names, opened.types, _kept(options, opened.types)
         )
-        if not opened.engine.is_lazy:
-            note_unseen_levels(opened, {names[name]: bins for name, bins in loaded.bins.items()})
+        if doubtful := [column.name for column in loaded.columns if column.may_be_edited]:
+            opened.notes.append(
+                f"The last bin of {some(doubtful)} has no WoE. If a cut was added by hand, {_refit(file)}"
+            )
+        check_fit(opened, _to_check(opened, {names[column.name]: column for column in loaded.columns}))
         yield opened, select
+
+
+def _to_check(table: Table, columns: dict[str, SavedColumn]) -> dict[str, SavedColumn]:
+    """A lazy engine is put to work only on numbers that have turned into text."""
+    if table.engine.is_lazy:
+        texts = [name for name in columns if table.engine.macros.type_family(table.types[name]) == "text"]
+        columns = {n: columns[n] for n in texts if columns[n].bins.cuts and columns[n].type != "text"}
+    return {name: column.for_type(table.types[name]) for name, column in columns.items()}
+
+
+def _refit(file: Path) -> str:
+    quoted = shlex.quote(os.fspath(file))
+    return f"refit it: warehouse-fs bins SOURCE --target COL --use-bins {quoted} --save-bins NEW.json"
 
 
 @dataclass(frozen=True)
@@ -87,7 +105,7 @@ class _Loaded:
     inputs: list[str]
     select: Callable[[Macros, str, dict[str, str], Types, list[str]], str]
     """Takes a dialect's macros, a relation, its names for the inputs, its types, and the columns to keep."""
-    bins: dict[str, ColumnBins] = field(default_factory=dict)
+    columns: list[SavedColumn] = field(default_factory=list)
 
 
 def _load(file: Path, options: Applying) -> _Loaded:
@@ -99,8 +117,13 @@ def _load(file: Path, options: Applying) -> _Loaded:
             raise InputError(
                 f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
             )
-        bins = {column.name: column.bins for column in frozen.columns}
-        return _Loaded(list(bins), partial(_bins_select, frozen, woe), bins)
+        if edited := [column.name for column in frozen.columns if column.is_edited and column.woe]:
+            raise InputError(
+                f"The bins of {some(edited)} in {file} were changed after their WoE was found, "
+                f"so {_refit(file)}"
+            )
+        inputs = [column.name for column in frozen.columns]
+        return _Loaded(inputs, partial(_bins_select, frozen, woe), frozen.columns)
     if woe:
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
     from warehouse_fs.multitarget import feature_inputs, features_select
@@ -123,12 +146,15 @@ def _bins_select(
     columns = []
     for column in frozen.columns:
         name = names[column.name]
-        family = rendering.type_family(types[name]) if types else column.type
-        if family == "other" or column.bins.cuts is not None and not can_stand_for(family, column.type):
-            raise InputError(
-                f"{name!r} was binned as {column.type}, and is now {family}. Cast it with --query."
-            )
-        columns.append(vars(column) | {"name": name, "type": family})
+        sql_type = types[name] if types else None
+        family = rendering.type_family(sql_type) if sql_type else column.type
+        if family == "other":
+            raise column.retyped(family)
+        fitted = column.for_type(sql_type)
+        read_as = sql_type or ("float" if column.is_float32 else "")
+        if column.bins.cuts is None and fitted.bins != column.bins:
+            fitted, read_as = column, ""  # An earlier file's levels keep their long names.
+        columns.append(vars(fitted) | {"name": name, "type": family, "sql_type": read_as})
     return rendering.applied_bins_query(
         relation, columns, [name for name in keep if name not in names.values()], woe
     )

@@ -56,9 +56,9 @@ def report(
             progress.report("Writing the report")
             page |= sections.rankings(result)
             identifiers = [row["feature"] for row in page["ranking"] if row["verdict"] == "identifier"]
-            page |= bins.section(counts, identifiers)
+            page |= bins.section(counts, identifiers, provenance.typed_texts(opened, options))
 
-    page |= provenance.section(source, opened, counted, options, identifiers)
+    page |= provenance.section(source, opened, counted, options, identifiers, page.get("bins", {}))
     page["notes"] = result.attrs["notes"] = list(dict.fromkeys(opened.notes))
     pages.write(path, "report.html", **page, **sections.verdicts(page))
     return result

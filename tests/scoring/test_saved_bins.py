@@ -13,6 +13,7 @@ from tests.support.tables import melted, mixed
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     frame = mixed(1).assign(token=lambda frame: "secret" + frame.index.astype(str))
+    frame["town"] = frame["town"].mask(frame["town"].map(frame["town"].value_counts()) < 8, "town 0")
     frame.loc[:150, "skewed"] = -np.inf
     path = tmp_path_factory.mktemp("bins") / "bins.json"
     return frame, path, wfs.bins(frame, target="y", save_bins=path).query("feature != 'token'")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from warehouse_fs.binning import float32
 from warehouse_fs.binning.mdl import mdl_cuts
 from warehouse_fs.engines import Engine, Finish
 from warehouse_fs.job import Binning, ColumnBins, Job
@@ -22,10 +23,18 @@ def mdl(engine: Engine, job: Job, fine: str) -> Binning:
     binning = quantile(engine, job, fine)
     columns = {name: ColumnBins(None if bins.cuts is None else []) for name, bins in binning.columns.items()}
     counts = engine.fetch(engine.macros.class_weights_query(job, fine)).to_pandas()
+    narrow = {column.name for column in job.columns if engine.macros.is_float32(column.sql_type)}
     for name, buckets in counts.groupby("feature", sort=False):
         if columns[name].cuts is not None:
-            columns[name] = ColumnBins(_mdl_cuts_of(buckets))
+            is_float32 = bool(narrow) if job.long else name in narrow
+            columns[name] = ColumnBins((_float32_cuts_of if is_float32 else _mdl_cuts_of)(buckets))
     return replace(binning, columns=columns, is_supervised=True)
+
+
+def _float32_cuts_of(buckets: pd.DataFrame) -> list[float]:
+    """Midway between the decimals that the values stand for."""
+    written = {end: buckets[end].astype("float32").astype(str).astype(float) for end in ("lowest", "highest")}
+    return [float32.threshold(cut) for cut in _mdl_cuts_of(buckets.assign(**written))]
 
 
 def _mdl_cuts_of(buckets: pd.DataFrame) -> list[float]:

@@ -1,13 +1,20 @@
 """Bins that no longer depend on the data: what --save-bins writes, and --use-bins and `apply` read."""
 
+import json
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
+from zlib import crc32
 
 from warehouse_fs import saved
+from warehouse_fs.binning import float32
+from warehouse_fs.columns import DATE_TYPES, can_stand_for
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import ColumnBins
+from warehouse_fs.render import macros
+
+END_OF_DAY = 86_400 - 1e-6
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,47 @@ class SavedColumn:
     bins: ColumnBins
     woe: dict[str, float]
     missing_woe: float | None
+    shares: dict[str, float] = field(default_factory=dict)
+    """Of its rows, those `missing` and in `other`; of its numbers, those in `first_bin` and `last_bin`."""
+    is_float32: bool = False
+    is_edited: bool = False
+    """Whether the bins were changed by hand since their WoE was found."""
+
+    @property
+    def may_be_edited(self) -> bool:
+        """Earlier files have no checksum. A last bin without WoE had no rows, or follows an added cut."""
+        is_unchecked = bool(not self.shares and self.woe and self.bins.cuts)
+        return is_unchecked and str(len(self.bins.cuts or ()) + 1) not in self.woe
+
+    def for_type(self, sql_type: str | None) -> Self:
+        """The same bins, for a column that now has this type. None if only the table's name is known."""
+        family = macros("duckdb").type_family(sql_type) if sql_type else self.type
+        is_float32 = macros("duckdb").is_float32(sql_type) if sql_type else self.is_float32
+        was_day, is_day = self.type == "date", family == "date"
+        if (cuts := self.bins.cuts) is None:
+            if was_day != is_day and {self.type, family} <= set(DATE_TYPES):
+                raise self.retyped(family)
+            return self._with_short_levels() if is_float32 else self
+        if family != "other" and not can_stand_for(family, self.type):
+            raise self.retyped(family)
+        if was_day and not is_day:
+            cuts = [cut + END_OF_DAY for cut in cuts]
+        return replace(self, bins=ColumnBins(list(map(float32.threshold, cuts)) if is_float32 else cuts))
+
+    def for_long(self, sql_type: str) -> Self:
+        """The same for a long table, whose one type of values says little about a feature's."""
+        is_float32 = macros("duckdb").is_float32(sql_type) and self.bins.cuts is not None
+        return replace(self, type="float").for_type(sql_type) if is_float32 else self
+
+    def retyped(self, family: str) -> InputError:
+        return InputError(
+            f"{self.name!r} was binned as {self.type}, and is now {family}. Cast it with --query."
+        )
+
+    def _with_short_levels(self) -> Self:
+        levels = list(dict.fromkeys(map(float32.level_as_written, self.bins.levels or ())))
+        woe = {float32.level_as_written(level): value for level, value in self.woe.items()}
+        return replace(self, bins=ColumnBins(levels=levels), woe=woe)
 
 
 @dataclass(frozen=True)
@@ -27,8 +75,17 @@ class SavedBins:
     is_supervised: bool
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        columns = [_written(column) for column in self.columns]
-        saved.save(path, "bins", {"columns": columns, "event": self.event, "supervised": self.is_supervised})
+        """`fitted` is optional, and stands apart from the columns so that earlier releases pass over it."""
+        content = {
+            "columns": [_written(column) for column in self.columns],
+            "event": self.event,
+            "supervised": self.is_supervised,
+            "fitted": {
+                c.name: {"checksum": _checksum(c.bins), "float32": c.is_float32, "shares": c.shares}
+                for c in self.columns
+            },
+        }
+        saved.save(path, "bins", content)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -41,9 +98,16 @@ class SavedBins:
     def from_document(cls, document: dict[str, Any], path: str | os.PathLike[str]) -> Self:
         try:
             columns = [_read(**column) for column in document["columns"]]
+            fitted = document.get("fitted", {})
+            columns = [_with_fit(c, **fitted[c.name]) if c.name in fitted else c for c in columns]
             return cls(columns, document["event"], document["supervised"])
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise saved.damaged(path) from error
+
+
+def _checksum(bins: ColumnBins) -> str:
+    listed = sorted(bins.levels or ()) if bins.cuts is None else [float(cut) + 0 for cut in bins.cuts]
+    return f"{crc32(json.dumps(listed).encode()):08x}"
 
 
 def _written(column: SavedColumn) -> dict[str, Any]:
@@ -60,9 +124,12 @@ def _written(column: SavedColumn) -> dict[str, Any]:
 
 
 def _read(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe: Any) -> SavedColumn:
+    is_edited = False
     if levels is None:
-        bins = ColumnBins(cuts=[float(cut) for cut in cuts])
-        is_whole = bins.cuts == sorted({cut for cut in bins.cuts or () if not math.isnan(cut)})
+        given = [float(cut) for cut in cuts]
+        bins = ColumnBins(cuts=sorted(set(given)))
+        is_whole = isinstance(cuts, list) and not any(map(math.isnan, given))
+        is_edited = bins.cuts != given or not set(woe) <= set(map(str, range(1, len(given) + 2)))
     else:
         bins = ColumnBins(levels=list(dict.fromkeys(levels)))
         is_whole = isinstance(levels, list) and all(isinstance(level, str) for level in levels)
@@ -72,4 +139,13 @@ def _read(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe: A
         is_whole and isinstance(name, str) and all(map(math.isfinite, [*woe.values(), missing_woe or 0]))
     ):
         raise ValueError(f"The bins of {name!r} are damaged")
-    return SavedColumn(name, type, bins, woe, missing_woe)
+    return SavedColumn(name, type, bins, woe, missing_woe, is_edited=is_edited)
+
+
+def _with_fit(column: SavedColumn, checksum: str, float32: bool, shares: Any, **_: Any) -> SavedColumn:
+    return replace(
+        column,
+        shares={part: float(share) for part, share in shares.items()},
+        is_float32=bool(float32),
+        is_edited=checksum != _checksum(column.bins),
+    )

@@ -15,6 +15,7 @@ from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
 from warehouse_fs.constraint.pairs import read_pairs
 from warehouse_fs.constraint.pulling import pull
 from warehouse_fs.errors import InputError, check_number, check_whole, not_found, some
+from warehouse_fs.privacy import naming_classes
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
 
 VARIANTS = ("conditional", "trace")
@@ -132,7 +133,7 @@ def _summary(sizes: Sizes, listed: pd.DataFrame | None) -> str:
     if listed is not None:
         must = listed["must"].sum()
         summary += f"; {must:,} must-link and {len(listed) - must:,} cannot-link pairs listed"
-    return summary + "."
+    return naming_classes(summary + ".", classes, most=6)
 
 
 def _why_fewer(picks: list[Pick], k: int, names: list[str]) -> list[str]:

@@ -51,7 +51,7 @@ class Engine(ABC):
 
     @classmethod
     def is_database(cls, source: Any) -> bool:
-        """Whether an object of this engine's library is a connection or a session, whose tables have names."""
+        """Whether an object of this engine's library is a connection or session, with named tables."""
         return False
 
     @classmethod

@@ -40,7 +40,8 @@ class Pairs:
         """For the features in `scores`, under the bins that gave `counts`."""
         progress.report("Binning")
         is_listed = (scores["kind"] == "categorical") & (scores["bins"] <= MOST_LISTED_LEVELS)
-        listed = saved_bins(counts, without=counts.binning.columns.keys() - set(scores.index[is_listed]))
+        unlisted = counts.binning.columns.keys() - set(scores.index[is_listed])
+        listed = saved_bins(counts, without=unlisted, names_rare=True)
         bins = {**counts.binning.columns, **{column.name: column.bins for column in listed.columns}}
         columns = {
             column.name: dict(column, index=index, bins=bins[column.name])

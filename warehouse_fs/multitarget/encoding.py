@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from warehouse_fs.errors import InputError
+from warehouse_fs.privacy import is_rare
 
 MOST_LEVELS = 32
 MOST_CELLS = 200_000_000
@@ -97,7 +98,10 @@ def learn_inputs(table: pd.DataFrame) -> list[Input]:
         values = table[column]
         if isinstance(values.dtype, pd.CategoricalDtype):
             rows = values.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-            inputs += [Flag(column, level) for level in rows[rows >= FEWEST_LEVEL_ROWS].index[:MOST_LEVELS]]
+            largest = rows[rows >= FEWEST_LEVEL_ROWS].head(MOST_LEVELS)
+            inputs += [
+                Flag(column, level) for level, size in largest.items() if not is_rare(size, len(table))
+            ]
         else:
             inputs.append(Number.learn(column, values))
         if values.hasnans:
@@ -105,7 +109,7 @@ def learn_inputs(table: pd.DataFrame) -> list[Input]:
     if not inputs:
         raise InputError(
             f"There is nothing to learn from: add a numeric column, or text whose values repeat "
-            f"in {FEWEST_LEVEL_ROWS} rows or more."
+            f"in {FEWEST_LEVEL_ROWS} rows or more, and are not rare."
         )
     return inputs
 

@@ -7,7 +7,6 @@ from warehouse_fs.scoring.profile import Profile, profile
 from warehouse_fs.scoring.results import bins, drift, score, scores_of
 from warehouse_fs.scoring.saving import saved_bins
 from warehouse_fs.scoring.statement import sql
-from warehouse_fs.scoring.unseen import note_unseen_levels
 
 __all__ = [
     "Counts",
@@ -16,7 +15,6 @@ __all__ = [
     "bins",
     "count",
     "drift",
-    "note_unseen_levels",
     "plan",
     "profile",
     "saved_bins",

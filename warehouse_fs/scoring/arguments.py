@@ -105,7 +105,7 @@ def _under_saved_bins(
     chosen: dict[str, Any], saved: SavedBins, types: dict[str, str], options: Counting
 ) -> dict[str, Any]:
     """Only the columns that were saved are counted. Unless the user chose some, the table must have all."""
-    columns = {column.name: column.bins for column in saved.columns}
+    columns = {column.name: column for column in saved.columns}
     if "long" not in chosen:
         if options.get("features") or options.get("exclude"):
             present = {name.casefold() for name in types}
@@ -114,7 +114,11 @@ def _under_saved_bins(
         chosen = chosen | {"features": [name for name in chosen["features"] if name in columns]}
         if not chosen["features"]:
             raise InputError("None of the chosen columns has saved bins. Check --features and --use-bins.")
-    return chosen | {"binning": Binning(columns, is_supervised=saved.is_supervised)}
+        bins = {name: columns[name].for_type(types[name]).bins for name in chosen["features"]}
+    else:
+        value_type = types[chosen["long"][1]]
+        bins = {name: column.for_long(value_type).bins for name, column in columns.items()}
+    return chosen | {"binning": Binning(bins, is_supervised=saved.is_supervised)}
 
 
 def used_columns(job: Job) -> list[str]:

@@ -7,10 +7,11 @@ from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import Scoring, new_job, used_columns
+from warehouse_fs.scoring.misfits import check_job_fits
 from warehouse_fs.scoring.segments import check_segments
 from warehouse_fs.scoring.target import with_survey
-from warehouse_fs.scoring.unseen import note_unseen_levels
 from warehouse_fs.sources import Table
+from warehouse_fs.sources.collations import spelt_as
 
 
 def plan(
@@ -26,6 +27,8 @@ def plan(
     macros = table.engine.macros
     job = new_job(macros, table.sql, table.types, target, options, by, period, saved)
     table = table.settled(used_columns(job))
+    if job.binning:
+        table = spelt_as(table, {name: bins.levels for name, bins in job.binning.columns.items()})
     job = with_survey(
         table, replace(job, relation=table.sql, binner=binner, named_levels=macros.most_levels())
     )
@@ -42,5 +45,4 @@ def _note_differences(table: Table, job: Job, saved: SavedBins, options: Scoring
         table.notes.append(
             f"The saved bins take {saved.event!r} as the event. Pass it as --event to compare WoE."
         )
-    if job.binning and not job.long:
-        note_unseen_levels(table, {column.name: job.binning.columns[column.name] for column in job.columns})
+    check_job_fits(table, job, saved.columns)

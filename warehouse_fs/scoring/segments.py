@@ -2,6 +2,7 @@
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
+from warehouse_fs.privacy import quoting_part
 from warehouse_fs.sources import Table
 
 MOST_SEGMENTS = 5_000
@@ -22,7 +23,9 @@ def check_segments(table: Table, job: Job) -> None:
             f"Drift needs two periods or more, and {names} has fewer. "
             "Choose another column or a shorter --period."
         )
-    table.notes.append(f"Each period is compared with the first, {found['first_segment']}.")
+    table.notes.append(
+        quoting_part("Each period is compared with the first", f", {found['first_segment']}", ".")
+    )
     if found["first_rows"] < table.engine.macros.fewest_period_rows():
         table.notes.append(
             f"It has only {found['first_rows']} rows, too few to judge by. Start later with --where."

@@ -57,6 +57,9 @@ def sql(
     where = options.get("where")
     described.check(used_columns(job), where)
     job = replace(job, where=where and user_sql.condition(where, dialect), is_computed=described.is_computed)
+    if described.collations:
+        levels = {name: bins.levels for name, bins in job.binning.columns.items()} if job.binning else {}
+        job = replace(job, relation=described.rows(dialect, where, dict.fromkeys(types) | levels), where=None)
     return for_pasting(RESULTS[result](rendering)(job))
 
 

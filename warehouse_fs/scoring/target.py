@@ -9,6 +9,7 @@ from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Column, Job, Survey
+from warehouse_fs.privacy import naming_classes
 from warehouse_fs.scoring.counting import count
 from warehouse_fs.sources import Table
 
@@ -47,6 +48,7 @@ def with_survey(table: Table, job: Job) -> Job:
             summary += f": the event is {event!r} ({share:.1%})."
         else:
             summary += f" has {len(labels)} classes: {some(labels, most=6)}."
+            summary = naming_classes(summary, {row["class"]: row["row_count"] for row in classes}, most=6)
     if event is None and job.event is not None:
         raise InputError(
             f"An event needs a target with two classes, and {target.name!r} has more. Drop --event."

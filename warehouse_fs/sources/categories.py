@@ -1,5 +1,6 @@
 """Columns that were declared as categories, as ENUMs, so that codes are not taken for numbers."""
 
+import re
 from typing import TypeAlias
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from warehouse_fs.sources.options import Purpose
 Levels: TypeAlias = dict[str, list[str]]
 """Each column's levels, in order. They may repeat."""
 
+_WORD = re.compile(r"(?i)(?! *(inf|infinity|nan) *$) *[^\W\d]")
 _MOST_LEVELS = 100_000
 """Past this, an ENUM costs much and says little: the column keeps the type of its values."""
 
@@ -30,8 +32,18 @@ def levels_of(column: pa.ChunkedArray) -> list[str] | None:
 
 
 def arrow_levels(table: pa.Table) -> Levels:
+    """Of the columns that would be read otherwise as plain text."""
     named = zip(table.column_names, map(levels_of, table.columns), strict=True)
-    return {name: levels for name, levels in named if levels}
+    return {
+        name: levels
+        for name, levels in named
+        if levels and not (are_words(levels) and levels == sorted(levels))
+    }
+
+
+def are_words(levels: list[str]) -> bool:
+    """Such a column is levels whatever its type, and a cast to an ENUM would only cost time."""
+    return bool(levels) and all(map(_WORD.match, levels))
 
 
 def as_level(value: str, type: str) -> str:

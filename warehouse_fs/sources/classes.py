@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from warehouse_fs.engines import Engine
+from warehouse_fs.privacy import quoting_part
 from warehouse_fs.sources.text.spellings import MISSING
 
 _MOST_SPELLINGS = 5_000
@@ -34,7 +35,9 @@ def respelt(
         notes.append(f"In the target {named[0]!r}, {' and '.join(map(repr, marks))} was read as missing.")
     if rarer:
         pairs = ", ".join(f"{spelt!r} as {usual!r}" for spelt, usual in [*rarer.items()][:_MOST_SHOWN])
-        notes.append(f"Letter case was ignored in the target {named[0]!r}, reading {pairs}.")
+        notes.append(
+            quoting_part(f"Letter case was ignored in the target {named[0]!r}", f", reading {pairs}", ".")
+        )
     changes = dict.fromkeys(marks, "NULL") | {spelt: macros.text(usual) for spelt, usual in rarer.items()}
     if not changes:
         return None

@@ -5,12 +5,13 @@ import re
 import weakref
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
+from warehouse_fs.sources.collations import Levels, spelt_rows
 from warehouse_fs.sources.files import local_files, names_a_file
 from warehouse_fs.sources.formats import file_format
 from warehouse_fs.sources.opening import open_table
@@ -27,6 +28,12 @@ class Described:
     is_computed: bool = False
     tidy: Table | None = None
     """The text file that `sql` reads, as we read it. It is open while the description is."""
+    collations: dict[str, list[str]] = field(default_factory=dict)
+
+    def rows(self, dialect: str, where: str | None, levels: Levels) -> str:
+        """The rows that meet a condition, in which the collated columns among `levels` are plain text."""
+        rows = user_sql.filtered(self.sql, where, dialect) if where else self.sql
+        return spelt_rows(macros(dialect), rows, self.types or (), self.collations, levels)
 
     def check(self, used: Collection[str], where: str | None) -> None:
         """Refuse if the statement, or its condition, uses a column that DuckDB would not read as we do."""
@@ -95,6 +102,8 @@ def describe_table(
             )
         )
         described = _from_sample(source, opened, files, file_kind, sql, dialect)
+        if opened.collations and opened.engine.macros is macros(dialect):
+            described = replace(described, collations=opened.collations)
         if described.tidy:
             weakref.finalize(described, cleanup.pop_all().close)
         return described

@@ -16,6 +16,7 @@ from warehouse_fs.engines.registry import engine_for, owner_of
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.categories import arrow_levels, with_enums
+from warehouse_fs.sources.collations import without_collations
 from warehouse_fs.sources.files import database_file, names_a_file, read_path
 from warehouse_fs.sources.frames import as_arrow
 from warehouse_fs.sources.options import Purpose, Reading, Source
@@ -42,7 +43,10 @@ def open_table(
     limits = reading.get("memory_limit"), reading.get("threads")
     with minding_transaction(source), closing(engine_for(source, *limits)) as engine:
         found, twins = _find(engine, source, table, reading, purpose)
-        yield _as_written(_filtered(found, reading.get("where")), twins).with_classes(target)
+        found = _as_written(_filtered(found, reading.get("where")), twins)
+        if found.may_be_collated:
+            found = without_collations(found, inputs)
+        yield found.with_classes(target)
 
 
 def open_beside(
@@ -131,11 +135,13 @@ def _in_memory(engine: Engine, source: Source, purpose: Purpose) -> str:
 
 def _named(engine: Engine, name: str | None) -> Table:
     name, sql = engine.find_table(name)
-    return Table(engine, sql, engine.types(sql), name, is_computed=engine.is_view(sql))
+    return Table(engine, sql, engine.types(sql), name, is_computed=engine.is_view(sql), may_be_collated=True)
 
 
 def _queried(engine: Engine, sql: str) -> Table:
-    return Table(engine, sql, engine.types(sql), "the query", is_computed=not engine.is_lazy)
+    return Table(
+        engine, sql, engine.types(sql), "the query", is_computed=not engine.is_lazy, may_be_collated=True
+    )
 
 
 def _filtered(table: Table, where: str | None) -> Table:

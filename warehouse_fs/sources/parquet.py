@@ -7,10 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from warehouse_fs.engines.duckdb import DuckDB
-from warehouse_fs.sources.categories import Levels, as_level, levels_of
+from warehouse_fs.sources.categories import Levels, are_words, as_level, levels_of
 from warehouse_fs.sources.listing import File, partitions_of
 from warehouse_fs.sources.partitions import FILE_COLUMN, partition_values, with_partitions
 
+_ROWS_SEEN = 2_000
 WITH_FILE = f"hive_partitioning = false, filename = '{FILE_COLUMN}'"
 
 
@@ -46,8 +47,9 @@ def declared_levels(engine: DuckDB, rows: str, paths: list[Path]) -> Levels:
     categories = {column.get("field_name") for column in noted if column.get("pandas_type") == "categorical"}
     declared = [field for field in schema if pa.types.is_dictionary(field.type) or field.name in categories]
     types = engine.types(rows) if declared else {}
+    worded = _unordered_words(engine, rows, [field for field in declared if field.name in types])
     levels = {}
-    for field in declared:
+    for field in (field for field in declared if field.name not in worded):
         if field.name not in types or engine.macros.type_family(types[field.name]) not in (
             "text",
             "integer",
@@ -62,6 +64,18 @@ def declared_levels(engine: DuckDB, rows: str, paths: list[Path]) -> Levels:
         order = [level for path in paths for level in _dictionary(path, field.name)] if is_ordered else []
         levels[field.name] = [level for level in (*order, *found.to_pylist()) if level is not None]
     return levels
+
+
+def _unordered_words(engine: DuckDB, rows: str, declared: list[pa.Field]) -> list[str]:
+    """The columns that need no ENUM, going by their first rows."""
+    names = [f.name for f in declared if pa.types.is_dictionary(f.type) and not f.type.ordered]
+    if not names:
+        return []
+    texts = ", ".join(f"CAST({engine.macros.quote(name)} AS varchar)" for name in names)
+    first = engine.fetch(f"SELECT {texts} FROM {rows} LIMIT {_ROWS_SEEN}").columns
+    return [
+        n for n, seen in zip(names, first, strict=True) if are_words(seen.unique().drop_null().to_pylist())
+    ]
 
 
 def _dictionary(path: Path, name: str) -> list[str]:

@@ -23,6 +23,12 @@ class Table:
     """What the user should know about the result. Methods add theirs, and return all in `attrs["notes"]`."""
     target: str | None = None
     """Of a computed table, the column whose classes will get one spelling each once it is settled."""
+    may_be_collated: bool = False
+    """Files and frames have no collations, but a database's tables and queries may."""
+    collations: dict[str, list[str]] = field(default_factory=dict)
+    """The rules by which some columns' texts are equal. `sql` gives those columns as plain text."""
+    classed: str | None = None
+    """The column whose classes have one spelling each already."""
 
     def settled(self, columns: Iterable[str]) -> Self:
         """The same table, safe to scan many times. A computed one is kept once, with these columns only."""
@@ -35,11 +41,13 @@ class Table:
 
     def with_classes(self, target: str | None) -> Self:
         """The same table, in which Yes, yes and YES are one class of the target."""
+        if target == self.classed:
+            return self
         if self.is_computed:
             return replace(self, target=target)
         if sql := respelt(self.engine, self.sql, self.types, target, self.notes):
-            return replace(self, sql=sql, types=self.engine.types(sql))
-        return self
+            return replace(self, sql=sql, types=self.engine.types(sql), classed=target)
+        return replace(self, classed=target)
 
     def fewest_values(self, column: str) -> float:
         """How many it surely has, in fixed memory: a third of an estimate that is seldom off by a third."""

@@ -1,4 +1,5 @@
-{# Saved bins, applied to each row of a table. A column is {name, type, bins, woe, missing_woe}. #}
+{# Saved bins, applied to each row of a table.
+   A column is {name, type, sql_type, bins, woe, missing_woe}. #}
 
 {# A SELECT of `keep` as they are, then each of `columns` as its bin, or as that bin's WoE. #}
 {% macro applied_bins_query(relation, columns, keep=[], woe=false) -%}
@@ -25,7 +26,7 @@ FROM {{ relation }}
         {%- do labels.append(wfs.number(column.woe.get(bin, 0)) if woe else wfs.text(bin)) -%}
     {%- endfor -%}
     {%- if cuts is none -%}
-        {%- set level = wfs.saved_level(name, column.type, levels) -%}
+        {%- set level = wfs.saved_level(wfs.as_written(name, column.sql_type), column.type, levels) -%}
         {%- set placed = 'CASE WHEN %s IS NOT NULL THEN %s END'
             % (level, wfs.lookup(level, levels, labels[:-1], labels[-1])) -%}
     {%- else -%}
@@ -44,34 +45,4 @@ FROM {{ relation }}
     {%- else -%}
     {{ level }}
     {%- endif -%}
-{%- endmacro %}
-
-{# For each of `columns` ({name, type, levels}), a level that was not saved, if most values in the first
-   rows are such. #}
-{% macro unseen_levels_query(relation, columns, rows) -%}
-{%- set wfs = warehouse_fs -%}
-WITH wfs_first_rows AS (
-    SELECT
-        {%- for column in columns %}
-        {{ wfs.saved_level(wfs.quote(column.name), column.type, column.levels) }} AS x{{ loop.index }}
-        {{- '' if loop.last else ',' }}
-        {%- endfor %}
-    FROM {{ relation }}
-    LIMIT {{ rows }}
-),
-wfs_judged AS (
-    SELECT *
-        {%- for column in columns %},
-        {%- set value = 'x' ~ loop.index %}
-        CASE WHEN {{ wfs.lookup(value, column.levels, ['1'] * column.levels | length, '0') }} = 0
-            THEN {{ value }} END AS unseen{{ loop.index }}
-        {%- endfor %}
-    FROM wfs_first_rows
-)
-SELECT
-    {%- for column in columns %}
-    CASE WHEN count(unseen{{ loop.index }}) * 2 > count(x{{ loop.index }})
-        THEN min(unseen{{ loop.index }}) END AS example{{ loop.index }}{{ '' if loop.last else ',' }}
-    {%- endfor %}
-FROM wfs_judged
 {%- endmacro %}

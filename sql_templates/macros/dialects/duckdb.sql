@@ -16,16 +16,36 @@
     sum({{ double }} ORDER BY {{ double }})
 {%- endmacro %}
 
-{# A cast to an ENUM hashes the levels, but takes only plain literals. #}
+{# A cast to an ENUM is slow on each miss, and IN becomes a join, which reorders the rows. So this searches
+   by halves for a short list, and then along that. #}
 {% macro duckdb__lookup(value, levels, results, default) %}
-    {%- set few_levels = 4 -%}
-    {%- set literals = warehouse_fs.each(warehouse_fs.text, levels) -%}
-    {%- if levels | length <= few_levels or '(' in literals | map('first') | list -%}
+    {%- set few_levels = 8 -%}
+    {%- if levels | length <= few_levels -%}
         {{ return(warehouse_fs.search_levels(value, levels, results, default)) }}
     {%- endif -%}
-    {%- set code = 'enum_code(TRY_CAST(%s AS ENUM(%s)))' % (value, warehouse_fs.listed(literals)) -%}
-    {{ return('coalesce(%s[%s::int + 1], %s)' % (warehouse_fs.array(results), code, default)) }}
+    {%- set ordered, by_level = levels | sort(case_sensitive=true), {} -%}
+    {%- for level in levels %}{% do by_level.setdefault(level, results[loop.index0]) %}{% endfor -%}
+    {%- set position = warehouse_fs.duckdb_position(value, warehouse_fs.each(warehouse_fs.text, ordered), 0) -%}
+    {%- set listed = warehouse_fs.array(warehouse_fs.each(by_level.get, ordered)) -%}
+    {{ return('coalesce(%s[%s], %s)' % (listed, position, default)) }}
 {% endmacro %}
+
+{# The place of `value` among sorted literals, counted on from `before`, or NULL. #}
+{% macro duckdb_position(value, literals, before) -%}
+    {%- set longest_list, middle = 200, (literals | length) // 2 -%}
+    {%- if literals | length <= longest_list -%}
+        list_position({{ warehouse_fs.array(literals) }}, {{ value }}){{ ' + %d' % before if before else '' }}
+    {%- else -%}
+        CASE WHEN {{ value }} < {{ literals[middle] }}
+            THEN {{ warehouse_fs.duckdb_position(value, literals[:middle], before) }}
+            ELSE {{ warehouse_fs.duckdb_position(value, literals[middle:], before + middle) }} END
+    {%- endif -%}
+{%- endmacro %}
+
+{# An infinite date is in no period. #}
+{% macro duckdb__period_start(value, period) -%}
+    CASE WHEN isfinite({{ value }}) THEN {{ warehouse_fs.default__period_start(value, period) }} END
+{%- endmacro %}
 
 {# Planning grows with the square of a branch's operators. #}
 {% macro duckdb__columns_at_once(wanted, all) %}

@@ -13,6 +13,15 @@
     {{ return('other') }}
 {% endmacro %}
 
+{# Declared levels are levels, even if they spell numbers. #}
+{% macro is_enum(sql_type) %}
+    {{ return((sql_type | lower | trim).startswith('enum')) }}
+{% endmacro %}
+
+{% macro is_float32(sql_type) %}
+    {{ return(sql_type | lower | trim in ['float', 'real']) }}
+{% endmacro %}
+
 {# A column as the other macros take it. warehouse_fs/job.py explains the fields. #}
 {% macro column(name, sql_type, categorical=[], numeric=[], alias=none) %}
     {%- set type = warehouse_fs.type_family(sql_type) -%}
@@ -21,6 +30,7 @@
         'boolean': 'categorical', 'text': none, 'other': 'other',
     } -%}
     {%- set kind = kinds.get(type, 'temporal') -%}
+    {%- if type == 'text' and warehouse_fs.is_enum(sql_type) %}{% set kind = 'categorical' %}{% endif -%}
     {%- if type != 'other' and name in categorical %}{% set kind = 'categorical' %}{% endif -%}
     {%- if type != 'other' and name in numeric %}{% set kind = 'numeric' %}{% endif -%}
     {{ return({

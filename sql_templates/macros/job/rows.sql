@@ -10,7 +10,8 @@
         {{ wfs.long_name(job) }} AS feature,
         {%- endif %}
         {%- for column in job.columns %}
-        {{ wfs.quote(column.name) }} AS {{ column.alias }},
+        {%- set value = wfs.quote(column.name) %}
+        {{ value if column.is_number else wfs.as_written(value, column.sql_type) }} AS {{ column.alias }},
         {%- endfor %}
         {%- for segment in job.segments %}
         {{ wfs.segment_value(segment, job.period) }} AS {{ segment.alias }},
@@ -78,6 +79,7 @@
     {%- set wfs, target = warehouse_fs, job.target -%}
     {%- if not target %}{{ return("'all'") }}{% endif -%}
     {%- set value = wfs.quote(target.name) -%}
+    {%- set value = wfs.as_written(value, target.sql_type) if job.target_cuts is none else value -%}
     {%- if job.target_cuts is not none -%}
         {{ return(wfs.bin_of(value, target.type, job.target_cuts)) }}
     {%- elif target.type == 'float' and wfs.is_all_labelled(job) -%}
@@ -99,7 +101,7 @@
 {% endmacro %}
 
 {% macro segment_value(segment, period) %}
-    {%- set value = warehouse_fs.quote(segment.name) -%}
+    {%- set value = warehouse_fs.as_written(warehouse_fs.quote(segment.name), segment.sql_type) -%}
     {%- if period and segment.kind == 'temporal' -%}
         {{ return(warehouse_fs.period_start(value, period)) }}
     {%- endif -%}

@@ -69,3 +69,43 @@
 {% macro level_of(column) %}
     {{ return(warehouse_fs.as_level(column.alias, column.type)) }}
 {% endmacro %}
+
+{# A float32 as the decimal that it stands for: -1.4, not -1.399999976158142. This goes through text, which
+   is slow, so columns that are cut are counted as widened, and only their cuts are converted. #}
+{% macro as_written(value, sql_type) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- if not wfs.is_float32(sql_type) %}{{ return(value) }}{% endif -%}
+    CASE WHEN {{ wfs.is_whole(wfs.to_double(value)) }} THEN {{ wfs.to_double(value) }}
+            ELSE {{ wfs.to_double(wfs.to_text(value)) }} END
+{%- endmacro %}
+
+{# The same for a `cut` beside its `feature`, if that is a float32 and the cut is one of its values. #}
+{% macro cut_as_written(job, cut) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set names = [] -%}
+    {%- for column in job.columns if wfs.is_float32(column.sql_type) -%}
+        {%- do names.append(column.name) -%}
+    {%- endfor -%}
+    {%- if not names %}{{ return(cut) }}{% endif -%}
+    {%- set narrowed = 'CAST(CASE WHEN abs(%s) < 3.4e38 THEN %s END AS float)' % (cut, cut) -%}
+    CASE WHEN {{ '' if job.long else wfs.is_among('feature', names) ~ ' AND ' -}}
+        {{ wfs.to_double(narrowed) }} = {{ cut }}
+        THEN {{ wfs.to_double(wfs.to_text(narrowed)) }} ELSE {{ cut }} END
+{%- endmacro %}
+
+{# The commonest spelling of each of a collated column's `most` largest levels. #}
+{% macro commonest_spellings_query(relation, name, rules, most) -%}
+{%- set wfs = warehouse_fs -%}
+WITH wfs_spellings AS (
+    SELECT {{ wfs.folded(wfs.quote(name), []) }} AS spelling, count(*) AS spelt_rows
+    FROM {{ relation }}
+    WHERE {{ wfs.quote(name) }} IS NOT NULL
+    GROUP BY 1
+),
+wfs_ranked AS (
+    SELECT spelling, sum(spelt_rows) OVER (PARTITION BY form) AS level_rows,
+        row_number() OVER (PARTITION BY form ORDER BY spelt_rows DESC, spelling ASC) AS place
+    FROM (SELECT *, {{ wfs.folded('spelling', rules) }} AS form FROM wfs_spellings) AS formed
+)
+SELECT spelling FROM wfs_ranked WHERE place = 1 ORDER BY level_rows DESC, spelling ASC LIMIT {{ most }}
+{%- endmacro %}

@@ -21,7 +21,7 @@ wfs_ranked AS (
             WHEN kind <> 'categorical' OR bin IS NULL THEN bin
             WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }} THEN '{{ wfs.other_level() }}'
             WHEN dense_rank() OVER (
-                PARTITION BY feature ORDER BY CASE WHEN bin IS NULL THEN 0 ELSE bin_rows END DESC, bin
+                PARTITION BY feature ORDER BY CASE WHEN bin <> '{{ wfs.other_level() }}' THEN bin_rows ELSE 0 END DESC, bin
             ) > {{ most_levels }} THEN '{{ wfs.other_level() }}'
             ELSE bin
         END AS bin
@@ -59,7 +59,8 @@ wfs_beside_totals AS (
         sum(row_count) OVER (PARTITION BY feature) AS all_rows
     FROM wfs_bins
 )
-SELECT feature, bin, lower_cut AS {{ wfs.quote('lower') }}, upper_cut AS {{ wfs.quote('upper') }},
+SELECT feature, bin, {{ wfs.cut_as_written(job, 'lower_cut') }} AS {{ wfs.quote('lower') }},
+    {{ wfs.cut_as_written(job, 'upper_cut') }} AS {{ wfs.quote('upper') }},
     CAST(row_count AS bigint) AS {{ wfs.quote('rows') }}, CAST(events AS bigint) AS events,
     event_weight / (event_weight + other_weight) AS event_rate,
     CASE WHEN all_events > 0 AND all_others > 0 THEN

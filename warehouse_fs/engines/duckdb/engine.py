@@ -13,6 +13,7 @@ import pyarrow as pa
 from warehouse_fs import progress
 from warehouse_fs.engines.base import TEMPORARY_PREFIX, Engine, Finish, temporary_name, to_frame
 from warehouse_fs.engines.duckdb import counting
+from warehouse_fs.engines.duckdb.dates import within_calendar
 from warehouse_fs.engines.duckdb.errors import interruptibly, plain_errors
 from warehouse_fs.errors import InputError, not_found, some
 from warehouse_fs.job import Job
@@ -76,14 +77,14 @@ class DuckDB(Engine):
         self._interruptibly(lambda: self.connection.execute(statement))
 
     def fetch(self, select: str) -> pa.Table:
-        return self._interruptibly(lambda: self.connection.sql(select).to_arrow_table())
+        return within_calendar(self._interruptibly(lambda: self.connection.sql(select).to_arrow_table()))
 
     def fetch_small(self, select: str) -> pa.Table:
         if not IS_VERSION_2:
             return self.fetch(select)
         # A relation binds its query twice. A cursor binds it once, but copies the rows, and warns of that.
         warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
-        return self._interruptibly(lambda: self.connection.execute(select).to_arrow_table())
+        return within_calendar(self._interruptibly(lambda: self.connection.execute(select).to_arrow_table()))
 
     def _interruptibly(self, work: Callable[[], T]) -> T:
         [result] = interruptibly([self], [lambda _: work()])

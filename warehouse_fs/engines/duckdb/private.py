@@ -75,7 +75,9 @@ class PrivateDuckDB(_Session):
     def enum_of(self, levels: list[str]) -> str:
         """A named type is parsed once, however many statements read the table."""
         name = f"memory.main.{temporary_name()}"
-        listed = self.register(pa.table({"level": pa.array(levels, pa.string()), "place": range(len(levels))}))
+        listed = self.register(
+            pa.table({"level": pa.array(levels, pa.string()), "place": range(len(levels))})
+        )
         self.execute(f"CREATE TYPE {name} AS ENUM (SELECT level FROM {listed} ORDER BY place)")
         return name
 

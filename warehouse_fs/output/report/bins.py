@@ -7,19 +7,26 @@ from typing import Any
 
 from warehouse_fs.output.report.sections import Row
 from warehouse_fs.output.scores import MOST_LEVELS, bin_label
+from warehouse_fs.privacy import is_rare
 from warehouse_fs.scoring import Counts
 
 FEWEST_LEVEL_ROWS = 2
 """A short or sparse ID escapes the verdict `identifier`, so a level of one row is never shown."""
 
+MOST_SUSPECTS = 200
+"""A filter that lists more keys leaves each of them under 1 % of the rows."""
+
 CLASS_COLOURS = ("#2f6fb3", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b5b95", "#b8b03a")
+OTHER_CLASSES = "(other)"
 OTHER_COLOUR = "#c3c9d1"
 
 
-def section(counts: Counts, identifiers: list[str]) -> dict[str, Any]:
+def section(counts: Counts, identifiers: list[str], typed: list[str]) -> dict[str, Any]:
+    """`typed` holds the texts in the user's SQL."""
     engine, macros, job = counts.engine, counts.engine.macros, counts.job
     shown = macros.counts_of(counts.relation, [n for n in counts.binning.columns if n not in identifiers])
-    rows = engine.fetch(macros.bins_query(job, shown, MOST_LEVELS, FEWEST_LEVEL_ROWS)).to_pylist()
+    pooled = macros.without_rare_levels(shown, [text.strip("%^$") for text in typed[:MOST_SUSPECTS]])
+    rows = engine.fetch(macros.bins_query(job, pooled, MOST_LEVELS, FEWEST_LEVEL_ROWS)).to_pylist()
     bins = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row["bin"] is None, row["bin"] == macros.other_level())):
         label = bin_label(row)
@@ -35,9 +42,12 @@ def section(counts: Counts, identifiers: list[str]) -> dict[str, Any]:
 
 def _add_class_shares(rows: list[Row], is_binned: bool) -> dict[str, str]:
     """Give each bin its commonest class and the stops of a stacked bar. Returns the classes' colours."""
-    sizes: Counter[str] = Counter()
     for row in rows:
         row["class_rows"] = json.loads(row["class_rows"], strict=False)
+    if not is_binned:
+        _pool_rare_classes(rows)
+    sizes: Counter[str] = Counter()
+    for row in rows:
         sizes.update(row["class_rows"])
     colours = _shades(sizes) if is_binned else _hues(sizes)
     for row in rows:
@@ -47,6 +57,21 @@ def _add_class_shares(rows: list[Row], is_binned: bool) -> dict[str, str]:
         row["stack"] = ",".join([*stops, f"{OTHER_COLOUR} 0"])
         row["commonest"] = max(shares.items(), key=lambda item: item[1])
     return colours
+
+
+def _pool_rare_classes(rows: list[Row]) -> None:
+    by_feature: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        by_feature[row["feature"]].update(row["class_rows"])
+    named = set()
+    for sizes in by_feature.values():
+        total = sizes.total()
+        named |= {label for label, size in sizes.items() if not is_rare(size, total)}
+    for row in rows:
+        pooled: Counter[str] = Counter()
+        for label, size in row["class_rows"].items():
+            pooled[label if label in named else OTHER_CLASSES] += size
+        row["class_rows"] = pooled
 
 
 def _shades(sizes: Counter[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from warehouse_fs.atomic import replacing
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.terminal import cell, printable
+from warehouse_fs.privacy import for_pages
 
 MOST_CELLS = 250_000
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -24,6 +25,7 @@ def is_page(path: Path) -> bool:
 
 
 def write(path: Path, template: str, **values: Any) -> None:
+    values["notes"] = for_pages(values.get("notes", ()))
     with replacing(path) as draft:
         draft.write_text(_environment().get_template(template).render(values), encoding="utf-8", newline="")
 

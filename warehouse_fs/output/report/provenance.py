@@ -7,11 +7,14 @@ from typing import Any
 
 from warehouse_fs.columns import split_names
 from warehouse_fs.job import ColumnBins, Job
+from warehouse_fs.output.report import masking
+from warehouse_fs.output.report.sections import Row
 from warehouse_fs.scoring import Counts
 from warehouse_fs.scoring.statement import RESULTS
-from warehouse_fs.sources import Source, Table, user_sql
+from warehouse_fs.sources import Source, Table
 
 MOST_SQL_COLUMNS = 200
+_TYPED = ("where", "query")
 _WITHOUT_EFFECT = ("memory_limit", "threads", "save_bins")
 
 
@@ -21,14 +24,13 @@ def section(
     counted: dict[str, Counts],
     options: Mapping[str, Any],
     identifiers: list[str],
+    bins: dict[str, list[Row]],
 ) -> dict[str, Any]:
-    """`counted` holds the counts of `drift`, of `score`, or of both."""
+    """`counted` holds the counts of `drift`, of `score`, or of both, and `bins` those that the page shows."""
     # A statement can fit quantile bins by itself. Any others must be given to it.
     jobs = {name: c.job if c.job.binner == "quantile" else c.binned_job for name, c in counted.items()}
-    dialect = table.engine.dialect
-    typed = {
-        name: _masked(options[name], dialect, identifiers) for name in ("where", "query") if options.get(name)
-    }
+    dialect, harmless = table.engine.dialect, _harmless(counted, identifiers, bins)
+    typed = {name: masking.masked(options[name], dialect, harmless) for name in _TYPED if options.get(name)}
     job = jobs.get("score") or jobs["drift"]
     kind = f"{type(source).__module__.split('.')[0].strip('_')} {type(source).__name__}"
     data = {
@@ -44,6 +46,7 @@ def section(
         "settings": _settings(jobs, {**options, **typed}),
         "statements": {name: _statement(table, name, job, typed, identifiers) for name, job in jobs.items()},
         "columns_in_sql": MOST_SQL_COLUMNS if len(job.columns) > MOST_SQL_COLUMNS else None,
+        "is_masked": any("?" in sql for sql in typed.values()),
         "has_frozen_bins": job.binning is not None,
     }
 
@@ -77,7 +80,6 @@ def _as_text(value: Any) -> str:
 
 def _statement(table: Table, result: str, job: Job, typed: dict[str, str], identifiers: list[str]) -> str:
     """The job as one statement over `source`, where the real one reads temporary tables."""
-    macros, dialect = table.engine.macros, table.engine.dialect
     if job.binning:
         columns = {
             name: ColumnBins([] if name in identifiers and bins.cuts else bins.cuts)
@@ -86,26 +88,36 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
         job = replace(job, binning=replace(job.binning, columns=columns))
     shown = replace(
         job,
-        relation=user_sql.query(typed["query"], dialect) if "query" in typed else "source",
-        where=typed.get("where") and user_sql.condition(typed["where"], dialect),
+        relation=f"({typed['query']}) AS queried" if "query" in typed else "source",
+        where=typed.get("where"),
         columns=job.columns[:MOST_SQL_COLUMNS],
         survey=None,
     )
-    return RESULTS[result](macros)(shown)
+    return RESULTS[result](table.engine.macros)(shown)
 
 
-def _masked(sql: str, dialect: str, identifiers: list[str]) -> str:
-    """The user's SQL as typed, or with ? for each value that it compares with an identifier."""
-    from sqlglot import exp
+def typed_texts(table: Table, options: Mapping[str, Any]) -> list[str]:
+    given = [options[name] for name in _TYPED if options.get(name)]
+    return [text for sql in given for text in masking.texts_in(sql, table.engine.dialect)]
 
-    names = {name.casefold() for name in identifiers}
-    parsed = user_sql.parse_one(sql, dialect, "SQL", "")
-    values = [
-        value
-        for column in parsed.find_all(exp.Column)
-        if column.name.casefold() in names and (comparison := column.find_ancestor(exp.Predicate))
-        for value in comparison.find_all(exp.Literal)
+
+def _harmless(
+    counted: dict[str, Counts], identifiers: list[str], bins: dict[str, list[Row]]
+) -> masking.Harmless:
+    """Drift alone gives no verdicts, so then any column of whole numbers may be a key."""
+    counts = counted.get("score") or counted["drift"]
+    keys = {*identifiers, *counts.binning.keys_found}
+    segments = [segment for one in counted.values() for segment in one.job.segments]
+    amounts = [
+        column.name.casefold()
+        for column in (*counts.job.columns, *(segment for segment in segments if segment.kind == "temporal"))
+        if column.is_number and column.name not in keys and ("score" in counted or column.type != "integer")
     ]
-    for value in values:
-        value.replace(exp.Placeholder())
-    return parsed.sql(dialect, comments=False) if values else sql
+    fewest = counts.engine.macros.fewest_named_rows()
+    levels = {
+        row["bin"]
+        for rows in bins.values()
+        for row in rows
+        if row["kind"] == "categorical" and row["rows"] >= fewest
+    }
+    return masking.Harmless(levels, amounts)

@@ -1,6 +1,7 @@
 """The results of `score` and `drift`, as the report shows them."""
 
 from collections import Counter, defaultdict
+from datetime import date
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.drift import worst_periods
 from warehouse_fs.output.scores import segment_columns, segment_values
+from warehouse_fs.privacy import is_rare
 from warehouse_fs.scoring.profile import UNUSABLE
 
 Row: TypeAlias = dict[str, Any]
@@ -27,7 +29,13 @@ def rankings(scores: pd.DataFrame) -> dict[str, Any]:
     keys = segment_columns(scores)
     (_, whole), *parts = scores.groupby([*keys, "rolled_up"], sort=False, dropna=False)
     sizes = pd.Series([rows["rows"].max() for _, rows in parts], dtype="int64")
-    shown = sizes[sizes > 1].nlargest(MOST_SEGMENTS).sort_index().index
+    total = whole["rows"].max()
+    shown = (
+        sizes[[size > 1 and not is_rare(size, total) for size in sizes]]
+        .nlargest(MOST_SEGMENTS)
+        .sort_index()
+        .index
+    )
     return {
         "ranking": _ranked(whole),
         "segments": [_segment(parts[place][1]) for place in shown],
@@ -70,12 +78,22 @@ def drift(result: pd.DataFrame) -> dict[str, Any]:
     return {
         "by": by,
         "first": periods.index[0],
+        "labels": _period_labels(periods),
         "periods": latest.to_dict(),
         "period_count": len(periods),
         "has_gain": "gain" in result,
         "columns": {
             row["feature"]: row | {"cells": cells[row["feature"]]} for row in worst.to_dict("records")
         },
+    }
+
+
+def _period_labels(rows: pd.Series) -> dict[Any, Any]:
+    """A rare period goes by its place, unless it is a span of the calendar."""
+    total = rows.sum()
+    return {
+        period: f"(period {place})" if is_rare(size, total) and not isinstance(period, date) else period
+        for place, (period, size) in enumerate(rows.items(), 1)
     }
 
 

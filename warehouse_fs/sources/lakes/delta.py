@@ -12,7 +12,9 @@ from warehouse_fs.sources.lakes.live_files import in_place, streamed
 
 _FEATURES_VERSION = 3
 """The reader version from which a table lists its features."""
-_HARMLESS_FEATURES = {"timestampNtz"}
+_HARMLESS_FEATURES = {"timestampNtz", "columnMapping"}
+_MAPPING_VERSION = 2
+_STORED_NAME = "delta.columnMapping.physicalName"
 _SESSION = {"datafusion.execution.parquet.metadata_size_hint": "16384"}
 """By default, the last 512 KB of each file are fetched again in search of its footer."""
 
@@ -39,10 +41,10 @@ def _storage(path: str) -> dict[str, str]:
 
 
 def _has_whole_files(table: Any) -> bool:
-    """No rows are marked as deleted, no columns are mapped, and no feature is new to us."""
+    """No rows are marked as deleted, and no feature is new to us."""
     protocol = table.protocol()
     if protocol.min_reader_version != _FEATURES_VERSION:
-        return protocol.min_reader_version == 1
+        return protocol.min_reader_version <= _MAPPING_VERSION
     features = set(protocol.reader_features or ()) - _HARMLESS_FEATURES
     if features == {"deletionVectors"}:
         return not any(batch.num_rows for batch in table.deletion_vectors())
@@ -54,6 +56,22 @@ def _in_place(engine: DuckDB, table: Any, root: str) -> str | None:
     names = added["path"].to_pylist() if added.num_rows else []
     if not names or any(urlsplit(name).scheme for name in names):
         return None
-    partitions = {key: added[f"partition.{key}"] for key in table.metadata().partition_columns}
+    schema, stored_as = pa.schema(table.schema().to_arrow()), {}
+    mode = table.metadata().configuration.get("delta.columnMapping.mode", "none")
+    if mode == "name":
+        stored_as = {
+            field.name: field.metadata.get(_STORED_NAME, field.name) for field in table.schema().fields
+        }
+    keys = {key: f"partition.{stored_as.get(key, key)}" for key in table.metadata().partition_columns}
+    # Columns mapped by number, and the fields inside mapped ones, are left to the library.
+    is_nested = any(pa.types.is_nested(field.type) for field in schema)
+    if (
+        mode not in ("none", "name")
+        or stored_as
+        and is_nested
+        or not set(keys.values()) <= set(added.column_names)
+    ):
+        return None
+    partitions = {key: added[column] for key, column in keys.items()}
     paths = [str(Path(root, unquote(name))) for name in names]
-    return in_place(engine, pa.schema(table.schema().to_arrow()), paths, partitions)
+    return in_place(engine, schema, paths, partitions, stored_as)

@@ -64,22 +64,32 @@ def _in_place(engine: DuckDB, scan: Any) -> str | None:
         local = _LOCAL_PATH.fullmatch(task.file.file_path)
         if task.delete_files or task.file.file_format != "PARQUET" or not local:
             return None
-        if not _goes_by_name(local[1], schema, scan.table_metadata):
-            return None
         paths.append(local[1])
-    return in_place(engine, schema.as_arrow(), paths, {})
+    stored_as = _stored_names(paths, schema, scan.table_metadata)
+    return None if stored_as is None else in_place(engine, schema.as_arrow(), paths, {}, stored_as)
 
 
-def _goes_by_name(path: str, schema: Any, metadata: Any) -> bool:
-    """Iceberg matches columns by number, so one that was renamed, or dropped and added again, does not."""
+def _stored_names(paths: list[str], schema: Any, metadata: Any) -> dict[str, str] | None:
+    """Iceberg matches columns by number. None unless each has one name, its own, in all the files."""
     import pyarrow.parquet as pq
 
-    stored = {f.name: int((f.metadata or {}).get(b"PARQUET:field_id", -1)) for f in pq.read_schema(path)}
+    files = [
+        {f.name: int((f.metadata or {}).get(b"PARQUET:field_id", -1)) for f in pq.read_schema(path)}
+        for path in paths
+    ]
+    by_number = {number: name for stored in files for name, number in stored.items()}
+    names = {field.name: by_number.get(field.field_id, field.name) for field in schema.fields}
+    return names if all(_goes_by_name(stored, names, schema, metadata) for stored in files) else None
+
+
+def _goes_by_name(stored: dict[str, int], names: dict[str, str], schema: Any, metadata: Any) -> bool:
+    """Whether one file has each column under its name in `names`, or else holds no value for it."""
     in_partitions = {field.source_id for spec in metadata.partition_specs for field in spec.fields}
     for field in schema.fields:
-        if stored.get(field.name) == field.field_id:
+        name = names[field.name]
+        if stored.get(name) == field.field_id:
             continue
-        is_absent = field.name.lower() not in map(str.lower, stored) and field.field_id not in stored.values()
+        is_absent = name.lower() not in map(str.lower, stored) and field.field_id not in stored.values()
         if (
             not is_absent
             or -1 in stored.values()

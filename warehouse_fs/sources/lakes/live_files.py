@@ -10,24 +10,32 @@ from warehouse_fs.sources.partitions import by_file
 
 
 def in_place(
-    engine: DuckDB, schema: pa.Schema, paths: list[str], partitions: dict[str, pa.ChunkedArray]
+    engine: DuckDB,
+    schema: pa.Schema,
+    paths: list[str],
+    partitions: dict[str, pa.ChunkedArray],
+    stored_as: dict[str, str],
 ) -> str | None:
-    """SQL for whole files whose columns go by name, or None if their types are not the table's."""
+    """SQL for whole files, or None if their types are not the table's.
+
+    `stored_as` has the files' names for the columns that they do not hold under their own.
+    """
     if not paths:
         return None
     rows = parquet.scan(engine, paths, parquet.WITH_FILE) if partitions else parquet.scan(engine, paths)
     stored, values = engine.types(rows), []
     for name, type in engine.types(engine.register(schema.empty_table())).items():
-        value = quoted = engine.macros.quote(name)
+        stored_name = stored_as.get(name, name)
+        value, quoted = engine.macros.quote(stored_name), engine.macros.quote(name)
         if name in partitions:
             if type == "BLOB":
                 return None
             value = (
                 f"CAST({by_file(engine, paths, partitions[name].cast(pa.string()).to_pylist())} AS {type})"
             )
-        elif (stored.get(name), type) == ("TIMESTAMP", "TIMESTAMP WITH TIME ZONE"):
-            value = f"timezone('UTC', {quoted})"  # Spark's INT96 names no zone.
-        elif stored.get(name) != type:
+        elif (stored.get(stored_name), type) == ("TIMESTAMP", "TIMESTAMP WITH TIME ZONE"):
+            value = f"timezone('UTC', {value})"  # Spark's INT96 names no zone.
+        elif stored.get(stored_name) != type:
             return None
         values.append(f"{value} AS {quoted}")
     return f"(SELECT {', '.join(values)} FROM {rows})"

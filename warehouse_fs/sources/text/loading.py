@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.privacy import quoting_part
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.listing import File
 from warehouse_fs.sources.options import Purpose, Reading
@@ -41,7 +42,8 @@ def load_text(
         columns = _columns(found, purpose, reading)
         table = _keep(engine, found, columns, reading)
         notes += [
-            f"The last row, {name!r}, adds up the others, so it was left out." for name in totals.labels
+            quoting_part("The last row", f", {name!r},", " adds up the others, so it was left out.")
+            for name in totals.labels
         ]
     elif drop_unlabelled_totals(engine, table, last[0], list(columns.values())):
         notes.append("The last row adds up the others, so it was left out.")

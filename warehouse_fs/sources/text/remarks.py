@@ -2,6 +2,7 @@
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import some
+from warehouse_fs.privacy import quoting, quoting_part
 from warehouse_fs.sources.text.delimited import TextFile
 from warehouse_fs.sources.text.kinds import TextColumn
 
@@ -47,19 +48,20 @@ def mark_notes(columns: list[TextColumn]) -> list[str]:
 
 def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
     strays = [column for column in columns if column.stray]
-    notes = [
-        f"{column.name!r} was read as text because it holds {column.stray[:40]!r}. "
-        + (
-            "Under --numeric or saved bins, it is numbers, and such values are missing."
-            if column.spellings[0].assumes
-            else "Correct that, if it is a slip."
-        )
-        for column in strays[:most]
-        if column.stray
-    ]
+    notes = [_stray_note(column) for column in strays[:most]]
     if strays[most:]:
         notes.append(f"Stray values also made text of {some(column.name for column in strays[most:])}.")
     return notes
+
+
+def _stray_note(column: TextColumn) -> str:
+    start = f"{column.name!r} was read as text because it holds"
+    advice = (
+        "Under --numeric or saved bins, it is numbers, and such values are missing."
+        if column.spellings[0].assumes
+        else "Correct that, if it is a slip."
+    )
+    return quoting(f"{start} {(column.stray or '')[:40]!r}. {advice}", f"{start} a stray value. {advice}")
 
 
 def swallowed_rows(engine: DuckDB, table: str, texts: list[TextColumn], file: TextFile) -> list[str]:
@@ -77,10 +79,8 @@ def swallowed_rows(engine: DuckDB, table: str, texts: list[TextColumn], file: Te
     )[0][0].as_py()
     if found is None:
         return []
-    return [
-        f"A quoted value seems to have swallowed whole rows: {found[:60]!r}. "
-        "If so, remove the stray quotes around it."
-    ]
+    start = "A quoted value seems to have swallowed whole rows"
+    return [quoting_part(start, f": {found[:60]!r}", ". If so, remove the stray quotes around it.")]
 
 
 def lookalike_notes(columns: list[TextColumn]) -> list[str]:
@@ -88,7 +88,5 @@ def lookalike_notes(columns: list[TextColumn]) -> list[str]:
     if not pairs:
         return []
     one, other = next(iter(pairs.values()))
-    return [
-        f"Levels that look alike, such as {one[:40]!r} and {other[:40]!r}, were kept apart in {some(pairs)}. "
-        "If they are the same, merge them with --query."
-    ]
+    end = f" were kept apart in {some(pairs)}. If they are the same, merge them with --query."
+    return [quoting_part("Levels that look alike", f", such as {one[:40]!r} and {other[:40]!r},", end)]
