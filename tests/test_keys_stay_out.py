@@ -99,7 +99,7 @@ def test_a_filters_keys_are_withheld(asked, chosen, tmp_path):
         ("duckdb", "region = 'west' AND age BETWEEN 18 AND 65 AND age > -2.5", None),
         ("duckdb", "joined >= DATE '2024-01-31' AND flag = 1 LIMIT 500", None),
         ("duckdb", "joined = '1980-03-04' OR id < 42 OR age <> 42", "joined = ? OR id < ? OR age <> ?"),
-        ("duckdb", "name = E'bob' OR j->>'bob' = x'ab'", "name = ? OR j->>? = ?"),
+        ("duckdb", "name = E'bob' OR j->>'bob' = $$al$$", "name = ? OR j->>? = ?"),
         ("spark", "name = \"bob\" OR name = r'al' OR id = 42L", "name = ? OR name = ? OR id = ?"),
     ],
 )

@@ -73,7 +73,9 @@ def applying(
 ) -> Iterator[tuple[Table, str]]:
     """The open table, and the SELECT that applies the file to it."""
     loaded = _load(file, options)
-    with open_table(source, table, options, inputs=loaded.inputs) as opened:
+    keep = options.get("keep")
+    kept = None if keep is None or options.get("query") else [*split_names(keep), str(keep)]
+    with open_table(source, table, options, inputs=loaded.inputs, kept=kept) as opened:
         names = _spellings(loaded.inputs, opened.types)
         opened = spelt_as(opened, {names[column.name]: column.bins.levels for column in loaded.columns})
         select = loaded.select(

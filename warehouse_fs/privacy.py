@@ -6,10 +6,13 @@ from warehouse_fs.errors import some
 from warehouse_fs.render import macros
 
 
+def is_small(rows: float) -> bool:
+    return bool(rows < macros("duckdb").fewest_named_rows())
+
+
 def is_rare(rows: float, among: float) -> bool:
     """The rule of the macro `without_rare_levels`, for counts that are in Python."""
-    limits = macros("duckdb")
-    return bool(rows < limits.fewest_named_rows() and rows * 100 < among * limits.least_named_percent())
+    return is_small(rows) and bool(rows * 100 < among * macros("duckdb").least_named_percent())
 
 
 class _Quoting(str):

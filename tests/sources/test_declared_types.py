@@ -117,8 +117,8 @@ def test_each_column_keeps_its_own_collation(rows, tmp_path):
 def test_infinite_dates_work(type, tmp_path):
     database = duckdb.connect().execute(f"""
         SET TimeZone = 'UTC';
-        CREATE TABLE t AS SELECT ['2024-01-05', '2024-02-05', 'infinity', '-infinity'][i % 4 + 1]::{type} AS until,
-            i % 7 AS x, i % 3 = 0 AS y FROM range(800) AS r (i)
+        CREATE TABLE t AS SELECT ['2024-01-05', '2024-02-05', 'infinity', '-infinity'][i % 4 + 1]::{type}
+            AS until, i % 7 AS x, i % 3 = 0 AS y FROM range(800) AS r (i)
     """)
     wfs.bins(database, "t", target="y", features="x", save_bins=tmp_path / "bins.json")
     assert [day.year for day in wfs.apply(tmp_path / "bins.json", database, "t")["until"][:4]] == [

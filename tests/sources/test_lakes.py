@@ -68,8 +68,11 @@ def test_rows_in_a_deletion_vector_are_gone(tmp_path):
     assert rows_of(tmp_path, *COLUMNS) == as_rows([0, 1, 3, 4, 6, 7, 8])
 
 
-def test_delta_with_mapped_columns(tmp_path):
-    delta().write_deltalake(tmp_path, numbered(0, 9), configuration={"delta.columnMapping.mode": "name"})
+@pytest.mark.parametrize("partitions", [None, ["part"]])
+@pytest.mark.parametrize("mode", ["name", "id"])
+def test_delta_with_mapped_columns(tmp_path, mode, partitions):
+    mapping = {"delta.columnMapping.mode": mode}
+    delta().write_deltalake(tmp_path, numbered(0, 9), configuration=mapping, partition_by=partitions)
     assert rows_of(tmp_path, *COLUMNS) == as_rows(range(9))
 
 
@@ -112,6 +115,15 @@ def test_iceberg_gives_the_live_rows(tmp_path):
     assert set(read(path)[0]["y"]) == {None}
     table.update_schema().rename_column("part", "zone").commit()
     assert rows_of(path, "id", "zone", where="id = 10") == [(10, "c")]
+
+
+def test_icebergs_columns_may_swap_names(tmp_path):
+    table = iceberg(tmp_path, (path := tmp_path / "t").as_uri(), numbered(0, 9))
+    for old, new in [("id", "spare"), ("y", "id"), ("spare", "y")]:
+        table.update_schema().rename_column(old, new).commit()
+    assert rows_of(path, "y", "part", "id") == as_rows(range(9))
+    table.append(numbered(9, 12).rename_columns(["y", "part", "id"]))
+    assert rows_of(path, "y", "part", "id") == as_rows(range(12))
 
 
 def test_iceberg_with_rival_versions_or_lost_files_is_refused(tmp_path):

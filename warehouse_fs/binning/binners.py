@@ -34,7 +34,8 @@ def mdl(engine: Engine, job: Job, fine: str) -> Binning:
 def _float32_cuts_of(buckets: pd.DataFrame) -> list[float]:
     """Midway between the decimals that the values stand for."""
     written = {end: buckets[end].astype("float32").astype(str).astype(float) for end in ("lowest", "highest")}
-    return [float32.threshold(cut) for cut in _mdl_cuts_of(buckets.assign(**written))]
+    values, cuts = set(written["highest"]), _mdl_cuts_of(buckets.assign(**written))
+    return [float32.threshold(cut) if cut in values else cut for cut in cuts]
 
 
 def _mdl_cuts_of(buckets: pd.DataFrame) -> list[float]:

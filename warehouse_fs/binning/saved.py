@@ -106,7 +106,7 @@ class SavedBins:
 
 
 def _checksum(bins: ColumnBins) -> str:
-    listed = sorted(bins.levels or ()) if bins.cuts is None else [float(cut) + 0 for cut in bins.cuts]
+    listed: object = sorted(bins.levels or ()) if bins.cuts is None else [float(cut) + 0 for cut in bins.cuts]
     return f"{crc32(json.dumps(listed).encode()):08x}"
 
 

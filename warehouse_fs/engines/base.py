@@ -85,6 +85,10 @@ class Engine(ABC):
         """Whether a table that `find_table` gave should be computed once, before it is scanned often."""
         return False
 
+    def may_be_collated(self, relation: str) -> bool:
+        """Whether such a table is worth asking for its `collations`."""
+        return False
+
     def collations(self, relation: str, types: dict[str, str]) -> dict[str, list[str]]:
         """The columns that compare text in a way of their own, each with its rules for the macro `folded`."""
         return {}

@@ -11,6 +11,7 @@ from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Column, Job, Survey
 from warehouse_fs.privacy import naming_classes
 from warehouse_fs.scoring.counting import count
+from warehouse_fs.scoring.known_classes import known_summary
 from warehouse_fs.sources import Table
 
 Row = dict[str, Any]
@@ -68,7 +69,8 @@ def _starts_with_many_values(engine: Engine, job: Job) -> bool:
 
 def _summary(table: Table, job: Job) -> list[Row]:
     """A row for the whole table, then one for each class."""
-    rows = table.engine.fetch_small(table.engine.macros.target_query(job)).to_pylist()
+    engine = table.engine
+    rows = known_summary(table, job) or engine.fetch_small(engine.macros.target_query(job)).to_pylist()
     if not rows or not rows[0]["stored_rows"]:
         raise InputError(
             f"There are no rows to score in {table.name}. Check the source, and any filter on it."

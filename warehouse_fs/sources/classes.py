@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 
 from warehouse_fs.engines import Engine
 from warehouse_fs.privacy import quoting_part
@@ -13,30 +14,43 @@ _MOST_SHOWN = 6
 _ANSWERS = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"1", "0"}]
 
 
-def respelt(
-    engine: Engine, rows: str, types: dict[str, str], target: str | None, notes: list[str]
-) -> str | None:
-    """SQL for the rows with the target mended, or None if it needs nothing."""
-    macros = engine.macros
+@dataclass(frozen=True)
+class Spellings:
+    """A text target's values, counted."""
+
+    relation: str
+    column: str
+    rows: dict[str, int]
+    unlabelled: int
+
+
+def spellings_of(
+    engine: Engine, relation: str, types: dict[str, str], target: str | None
+) -> Spellings | None:
     named = [name for name in types if target is not None and _key(name) == _key(target)]
-    if len(named) != 1 or macros.type_family(types[named[0]]) != "text":
+    if len(named) != 1 or engine.macros.type_family(types[named[0]]) != "text":
         return None
-    column = macros.quote(named[0])
+    column = engine.macros.quote(named[0])
     counted = engine.fetch_small(
-        f"SELECT CAST({column} AS string) AS spelt, count(*) AS n FROM {rows} "
-        f"WHERE {column} IS NOT NULL GROUP BY {column} LIMIT {_MOST_SPELLINGS}"
+        f"SELECT CAST({column} AS string) AS spelt, count(*) AS n FROM {relation} "
+        f"GROUP BY {column} LIMIT {_MOST_SPELLINGS}"
     ).to_pylist()
-    if len(counted) == _MOST_SPELLINGS:
-        return None
-    counts = {row["spelt"]: row["n"] for row in counted}
+    rows = {row["spelt"]: row["n"] for row in counted}
+    unlabelled = rows.pop(None, 0)
+    return Spellings(relation, named[0], rows, unlabelled) if len(counted) < _MOST_SPELLINGS else None
+
+
+def respelt(engine: Engine, found: Spellings, types: dict[str, str], notes: list[str]) -> str | None:
+    """SQL for the rows with the target mended, or None if it needs nothing."""
+    macros, counts, column = engine.macros, found.rows, engine.macros.quote(found.column)
     marks = _marks(counts)
     rarer = _rarer({spelt: n for spelt, n in counts.items() if spelt not in marks})
     if marks:
-        notes.append(f"In the target {named[0]!r}, {' and '.join(map(repr, marks))} was read as missing.")
+        notes.append(f"In the target {found.column!r}, {' and '.join(map(repr, marks))} was read as missing.")
     if rarer:
         pairs = ", ".join(f"{spelt!r} as {usual!r}" for spelt, usual in [*rarer.items()][:_MOST_SHOWN])
         notes.append(
-            quoting_part(f"Letter case was ignored in the target {named[0]!r}", f", reading {pairs}", ".")
+            quoting_part(f"Letter case was ignored in the target {found.column!r}", f", reading {pairs}", ".")
         )
     changes = dict.fromkeys(marks, "NULL") | {spelt: macros.text(usual) for spelt, usual in rarer.items()}
     if not changes:
@@ -44,8 +58,8 @@ def respelt(
     text = f"CAST({column} AS string)"
     branches = " ".join(f"WHEN {macros.text(spelt)} THEN {value}" for spelt, value in changes.items())
     mended = f"CASE {text} {branches} ELSE {text} END AS {column}"
-    values = (mended if name == named[0] else macros.quote(name) for name in types)
-    return f"(SELECT {', '.join(values)} FROM {rows}) AS classed"
+    values = (mended if name == found.column else macros.quote(name) for name in types)
+    return f"(SELECT {', '.join(values)} FROM {found.relation}) AS classed"
 
 
 def _key(text: str) -> str:

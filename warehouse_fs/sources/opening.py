@@ -34,11 +34,12 @@ def open_table(
     heading: str | None = None,
     inputs: Collection[str] | None = None,
     is_rendered: bool = False,
+    kept: Collection[str] | None = None,
 ) -> Iterator[Table]:
     """The rows that the user chose. `reading` may hold other options too. `Purpose` explains the keywords."""
     reading = reading or {}
     target, heading = (None if name is None else str(name) for name in (target, heading))
-    purpose = Purpose(target, target or heading, inputs, is_rendered)
+    purpose = Purpose(target, target or heading, inputs, is_rendered, kept)
     progress.report("Reading")
     limits = reading.get("memory_limit"), reading.get("threads")
     with minding_transaction(source), closing(engine_for(source, *limits)) as engine:
@@ -135,7 +136,8 @@ def _in_memory(engine: Engine, source: Source, purpose: Purpose) -> str:
 
 def _named(engine: Engine, name: str | None) -> Table:
     name, sql = engine.find_table(name)
-    return Table(engine, sql, engine.types(sql), name, is_computed=engine.is_view(sql), may_be_collated=True)
+    table = Table(engine, sql, engine.types(sql), name, is_computed=engine.is_view(sql))
+    return replace(table, may_be_collated=engine.may_be_collated(sql))
 
 
 def _queried(engine: Engine, sql: str) -> Table:

@@ -36,6 +36,8 @@ class Purpose:
     """If given, the other columns only pass through, and must not change."""
     is_rendered: bool = False
     """The table's SQL may be run elsewhere, so it should name nothing of ours."""
+    kept: Collection[str] | None = None
+    """If given, the names and patterns of the only columns that pass through."""
 
 
 def check_options(options: Mapping[str, Any], allowed: Any) -> None:

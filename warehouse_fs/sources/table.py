@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from warehouse_fs.engines import Engine
-from warehouse_fs.sources.classes import respelt
+from warehouse_fs.sources.classes import Spellings, respelt, spellings_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Table:
     """The rules by which some columns' texts are equal. `sql` gives those columns as plain text."""
     classed: str | None = None
     """The column whose classes have one spelling each already."""
+    spellings: Spellings | None = None
+    """That column's counts, if none had to be merged. They may spare the survey a scan."""
 
     def settled(self, columns: Iterable[str]) -> Self:
         """The same table, safe to scan many times. A computed one is kept once, with these columns only."""
@@ -45,9 +47,10 @@ class Table:
             return self
         if self.is_computed:
             return replace(self, target=target)
-        if sql := respelt(self.engine, self.sql, self.types, target, self.notes):
+        found = spellings_of(self.engine, self.sql, self.types, target)
+        if found and (sql := respelt(self.engine, found, self.types, self.notes)):
             return replace(self, sql=sql, types=self.engine.types(sql), classed=target)
-        return replace(self, classed=target)
+        return replace(self, classed=target, spellings=found)
 
     def fewest_values(self, column: str) -> float:
         """How many it surely has, in fixed memory: a third of an estimate that is seldom off by a third."""

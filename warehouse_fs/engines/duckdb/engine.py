@@ -138,6 +138,9 @@ class DuckDB(Engine):
     def is_view(self, relation: str) -> bool:
         return any(table["sql"] == relation and table["is_view"] for table in self._tables)
 
+    def may_be_collated(self, relation: str) -> bool:
+        return any(t["sql"] == relation and (t["is_view"] or t["is_collated"]) for t in self._tables)
+
     @cached_property
     def _tables(self) -> list[dict[str, Any]]:
         """Every table and view, under each name that a user may give it.
@@ -146,15 +149,16 @@ class DuckDB(Engine):
         """
         tables = self.fetch_small(f"""
             SELECT [table_catalog, table_schema, table_name] AS parts, is_view,
+                sql ILIKE '%collate%' AS is_collated,
                 table_name AS bare, table_schema || '.' || bare AS in_schema,
                 table_catalog || '.' || bare AS in_database, table_catalog || '.' || in_schema AS "full",
                 CASE WHEN table_catalog = 'temp' THEN bare
                      WHEN table_catalog <> current_database() THEN "full"
                      WHEN table_schema = current_schema() THEN bare ELSE in_schema END AS short
             FROM (
-                SELECT database_name, schema_name, table_name, false, internal FROM duckdb_tables() UNION ALL
-                SELECT database_name, schema_name, view_name, true, internal FROM duckdb_views()
-            ) AS listed (table_catalog, table_schema, table_name, is_view, internal)
+                SELECT database_name, schema_name, table_name, false, internal, sql FROM duckdb_tables()
+                UNION ALL SELECT database_name, schema_name, view_name, true, internal, '' FROM duckdb_views()
+            ) AS listed (table_catalog, table_schema, table_name, is_view, internal, sql)
             WHERE NOT internal AND NOT starts_with(table_name, '{TEMPORARY_PREFIX}')
             ORDER BY table_catalog <> 'temp', "full"
         """).to_pylist()

@@ -9,6 +9,7 @@ from warehouse_fs.columns import split_names
 from warehouse_fs.job import ColumnBins, Job
 from warehouse_fs.output.report import masking
 from warehouse_fs.output.report.sections import Row
+from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring import Counts
 from warehouse_fs.scoring.statement import RESULTS
 from warehouse_fs.sources import Source, Table
@@ -113,11 +114,10 @@ def _harmless(
         for column in (*counts.job.columns, *(segment for segment in segments if segment.kind == "temporal"))
         if column.is_number and column.name not in keys and ("score" in counted or column.type != "integer")
     ]
-    fewest = counts.engine.macros.fewest_named_rows()
     levels = {
         row["bin"]
         for rows in bins.values()
         for row in rows
-        if row["kind"] == "categorical" and row["rows"] >= fewest
+        if row["kind"] == "categorical" and not is_small(row["rows"])
     }
     return masking.Harmless(levels, amounts)

@@ -9,7 +9,7 @@ import pandas as pd
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.drift import worst_periods
 from warehouse_fs.output.scores import segment_columns, segment_values
-from warehouse_fs.privacy import is_rare
+from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring.profile import UNUSABLE
 
 Row: TypeAlias = dict[str, Any]
@@ -29,13 +29,7 @@ def rankings(scores: pd.DataFrame) -> dict[str, Any]:
     keys = segment_columns(scores)
     (_, whole), *parts = scores.groupby([*keys, "rolled_up"], sort=False, dropna=False)
     sizes = pd.Series([rows["rows"].max() for _, rows in parts], dtype="int64")
-    total = whole["rows"].max()
-    shown = (
-        sizes[[size > 1 and not is_rare(size, total) for size in sizes]]
-        .nlargest(MOST_SEGMENTS)
-        .sort_index()
-        .index
-    )
+    shown = sizes[[not is_small(size) for size in sizes]].nlargest(MOST_SEGMENTS).sort_index().index
     return {
         "ranking": _ranked(whole),
         "segments": [_segment(parts[place][1]) for place in shown],
@@ -89,10 +83,9 @@ def drift(result: pd.DataFrame) -> dict[str, Any]:
 
 
 def _period_labels(rows: pd.Series) -> dict[Any, Any]:
-    """A rare period goes by its place, unless it is a span of the calendar."""
-    total = rows.sum()
+    """A small period goes by its place, unless it is a span of the calendar."""
     return {
-        period: f"(period {place})" if is_rare(size, total) and not isinstance(period, date) else period
+        period: f"(period {place})" if is_small(size) and not isinstance(period, date) else period
         for place, (period, size) in enumerate(rows.items(), 1)
     }
 

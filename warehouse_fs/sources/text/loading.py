@@ -1,11 +1,13 @@
 """Delimited text, parsed once into a temporary table."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.privacy import quoting_part
+from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.listing import File
 from warehouse_fs.sources.options import Purpose, Reading
@@ -72,9 +74,12 @@ def _columns(files: list[TextFile], purpose: Purpose, reading: Reading) -> dict[
     compared = user_sql.computed_on(reading.get("where"), reading.get("query"), columns)
     if reading.get("query"):
         typed |= compared  # A twin cannot follow its column through a query.
+    kept = macros("duckdb").name_pattern([name.strip().casefold() for name in purpose.kept or ()])
     for key, column in columns.items():
         if key not in typed:
-            column.twin, column.is_used = f"{column.sql}_as_written", key in compared
+            column.is_used = key in compared
+            if purpose.kept is None or re.match(kept, column.name.casefold()):
+                column.twin = f"{column.sql}_as_written"
     return columns
 
 
