@@ -104,3 +104,14 @@ def test_many_levels_are_found_and_rows_keep_their_order(tmp_path):
     numbers = np.arange(260_000) * 7 % 900
     placed = wfs.apply(tmp_path / "bins.json", pd.DataFrame({"x": [f"Ké{k}" for k in numbers]}))
     assert list(placed["x"]) == [f"Ké{k}" if k < 450 else "(other)" for k in numbers]
+
+
+def test_each_engine_refuses_text_for_numbers(saved, live):
+    path, frame = saved
+    frame = frame.sample(300, random_state=0)
+    name = live.load(frame.assign(amount=frame["amount"].map("${:,.2f}".format)))
+    with pytest.raises(wfs.InputError, match="'amount' are for numbers"):
+        wfs.apply(path, live.source, name)
+    name = live.load(long(frame.assign(rate=frame["rate"] * 100)))
+    notes = wfs.score(live.source, name, target="y", use_bins=path, long=True).attrs["notes"]
+    assert "'rate' now fall" in notes[-1]
