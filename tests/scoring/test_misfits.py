@@ -115,3 +115,15 @@ def test_each_engine_refuses_text_for_numbers(saved, live):
     name = live.load(long(frame.assign(rate=frame["rate"] * 100)))
     notes = wfs.score(live.source, name, target="y", use_bins=path, long=True).attrs["notes"]
     assert "'rate' now fall" in notes[-1]
+
+
+def test_words_among_numbers_keep_their_bins_unless_rare(tmp_path):
+    amounts = [f"{k * 1.37:.2f}" for k in range(600)] + ["see invoice"] * 397 + ["ask Bob"] * 3
+    frame = pd.DataFrame({"x": amounts, "y": [0, 0, 1] * 200 + [1, 1, 0, 1] * 100})
+    wfs.bins(frame, target="y", save_bins=(path := tmp_path / "bins.json"))
+    assert "Bob" not in path.read_text()
+    placed, expected = wfs.apply(path, frame), {"see invoice": 397, "(other)": 3}
+    assert (placed["x"][600:].value_counts().to_dict(), placed.attrs["notes"]) == (expected, [])
+    again = wfs.bins(frame, target="y", use_bins=path).set_index("bin")
+    assert again["rows"].to_dict() == expected | {str(place): 60 for place in range(1, 11)}
+    assert wfs.apply(path, frame, woe=True)["x"][600] == pytest.approx(np.log((298 / 500) / (99 / 500)))

@@ -26,7 +26,7 @@ class SavedColumn:
     woe: dict[str, float]
     missing_woe: float | None
     shares: dict[str, float] = field(default_factory=dict)
-    """Of its rows, those `missing` and in `other`; of its numbers, those in `first_bin` and `last_bin`."""
+    """Of its rows, those `missing`, `words` and `other`; of its numbers, `first_bin` and `last_bin`."""
     is_float32: bool = False
     is_edited: bool = False
     """Whether the bins were changed by hand since their WoE was found."""
@@ -50,7 +50,9 @@ class SavedColumn:
             raise self.retyped(family)
         if was_day and not is_day:
             cuts = [cut + END_OF_DAY for cut in cuts]
-        return replace(self, bins=ColumnBins(list(map(float32.threshold, cuts)) if is_float32 else cuts))
+        return replace(
+            self, bins=replace(self.bins, cuts=list(map(float32.threshold, cuts)) if is_float32 else cuts)
+        )
 
     def for_long(self, sql_type: str) -> Self:
         """The same for a long table, whose one type of values says little about a feature's."""
@@ -81,7 +83,12 @@ class SavedBins:
             "event": self.event,
             "supervised": self.is_supervised,
             "fitted": {
-                c.name: {"checksum": _checksum(c.bins), "float32": c.is_float32, "shares": c.shares}
+                c.name: {
+                    "checksum": _checksum(c.bins),
+                    "float32": c.is_float32,
+                    "shares": c.shares,
+                    "words": None if c.bins.cuts is None else c.bins.levels,
+                }
                 for c in self.columns
             },
         }
@@ -117,7 +124,7 @@ def _written(column: SavedColumn) -> dict[str, Any]:
         "name": column.name,
         "type": column.type,
         "cuts": None if cuts is None else [cut if math.isfinite(cut) else str(cut) for cut in cuts],
-        "levels": column.bins.levels,
+        "levels": column.bins.levels if cuts is None else None,
         "woe": column.woe,
         "missing_woe": column.missing_woe,
     }
@@ -142,9 +149,12 @@ def _read(name: str, type: str, cuts: Any, levels: Any, woe: Any, missing_woe: A
     return SavedColumn(name, type, bins, woe, missing_woe, is_edited=is_edited)
 
 
-def _with_fit(column: SavedColumn, checksum: str, float32: bool, shares: Any, **_: Any) -> SavedColumn:
+def _with_fit(
+    column: SavedColumn, checksum: str, float32: bool, shares: Any, words: Any, **_: Any
+) -> SavedColumn:
     return replace(
         column,
+        bins=column.bins if words is None else replace(column.bins, levels=list(map(str, words))),
         shares={part: float(share) for part, share in shares.items()},
         is_float32=bool(float32),
         is_edited=checksum != _checksum(column.bins),

@@ -61,7 +61,7 @@ def _judge(
         )
     if wordy:
         start = f"More values of {some(wordy)} are words than when the bins were saved"
-        table.notes.append(quoting_part(start, example(wordy), ". They count as missing."))
+        table.notes.append(quoting_part(start, example(wordy), ". Correct them, if they stand for numbers."))
     if recoded:
         start = f"Most values of {some(recoded)} were not saved"
         end = ", and count as (other). If they were spelt otherwise before, mend them with --query."
@@ -100,9 +100,9 @@ def _misfit(column: SavedColumn, look: Look) -> str | None:
         other = before.get("other", 0) / (1 - before.get("missing", 0) or 1)
         is_recoded = look["unseen"] * 2 > look["present"] * (1 + other)
         return "recoded" if is_recoded and column.bins.levels else None
-    # Only a column that was text can have had words, and they were among its missing values.
+    # Only a column that was text can have had words, which had bins or else were missing.
     may_have_had = column.type == "text" and column.missing_woe is not None
-    words_before = before.get("missing", CROWDED) if may_have_had else 0
+    words_before = before.get("words") or (before.get("missing", CROWDED) if may_have_had else 0)
     if look["words"] > look["cells"] * (words_before + MOST_NEW_WORDS):
         is_spelt = look["spelt"] > look["cells"] * MOST_NEW_WORDS
         return "unread" if is_spelt or look["words"] > max(look["numbers"], FEWEST_TO_JUDGE) else "wordy"

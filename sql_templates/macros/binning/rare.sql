@@ -9,8 +9,8 @@
 {% macro without_rare_levels(counts, suspects=[]) -%}
 {%- set wfs = warehouse_fs -%}
 (
-    SELECT feature, kind, lower_cut, upper_cut, class, row_count, weight, copies,
-        CASE WHEN kind = 'categorical' AND bin IS NOT NULL AND level_rows < {{ wfs.fewest_named_rows() }}
+    SELECT feature, kind, lower_cut, upper_cut, class, row_count, weight, copies, highest, is_code,
+        CASE WHEN highest IS NULL AND bin IS NOT NULL AND level_rows < {{ wfs.fewest_named_rows() }}
             AND (level_rows * 100 < feature_rows * {{ wfs.least_named_percent() }}
                 {%- for text in suspects if text %}
                 OR instr(lower(bin), {{ wfs.text(text | lower) }}) > 0
@@ -20,6 +20,7 @@
         SELECT *, sum(row_count) OVER (PARTITION BY feature, bin) AS level_rows,
             sum(copies * row_count) OVER (PARTITION BY feature) AS feature_rows
         FROM {{ counts }}
+        WHERE NOT is_code
     ) AS sized
 ) AS pooled
 {%- endmacro %}

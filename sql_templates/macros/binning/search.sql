@@ -25,7 +25,8 @@
     {%- set wfs = warehouse_fs -%}
     {%- set double = wfs.as_double(value, type) -%}
     {%- set labels = labels or range(1, cuts | length + 2) | list -%}
-    CASE WHEN NOT {{ wfs.is_nan(double) }}
+    {#- Spark's isnan is false for NULL. -#}
+    CASE WHEN {{ double }} IS NOT NULL{{ ' AND NOT ' ~ wfs.is_nan(double) if type == 'float' else '' }}
             THEN {{ wfs.search_cuts(double, wfs.each(wfs.number, cuts | sort), labels) }} END
 {%- endmacro %}
 

@@ -86,13 +86,14 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
             name: ColumnBins([] if name in identifiers and bins.cuts else bins.cuts)
             for name, bins in job.binning.columns.items()
         }
-        job = replace(job, binning=replace(job.binning, columns=columns))
+        job = replace(job, binning=replace(job.binning, columns=columns, saved_woe=None))
     shown = replace(
         job,
         relation=f"({typed['query']}) AS queried" if "query" in typed else "source",
         where=typed.get("where"),
         columns=job.columns[:MOST_SQL_COLUMNS],
         survey=None,
+        periods="wfs_periods",
     )
     return RESULTS[result](table.engine.macros)(shown)
 
@@ -107,7 +108,10 @@ def _harmless(
 ) -> masking.Harmless:
     """Drift alone gives no verdicts, so then any column of whole numbers may be a key."""
     counts = counted.get("score") or counted["drift"]
-    keys = {*identifiers, *counts.binning.keys_found}
+    keys = {
+        *identifiers,
+        *(n for n, found in counts.binning.findings.items() if found.key_values is not None),
+    }
     segments = [segment for one in counted.values() for segment in one.job.segments]
     amounts = [
         column.name.casefold()
