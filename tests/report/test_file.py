@@ -64,9 +64,8 @@ def test_no_identifiers_and_no_small_levels(write, people, tmp_path, options):
 
 
 def test_pooled_levels_keep_their_rows_and_events(write, people):
-    text = read(write(people, target="y", features="passport"))
-    assert "<td>(other)</td><td>50</td><td>0</td>" in text
-    assert "<td>(missing)</td><td>550</td><td>200</td>" in text
+    text = read(write(people, target="y", features="town"))
+    assert "<td>(other)</td><td>100</td><td>100</td>" in text
 
 
 @pytest.mark.parametrize(

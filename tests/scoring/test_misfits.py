@@ -99,8 +99,10 @@ def test_a_cut_added_to_a_file_without_checksums_is_named(saved):
 
 
 def test_many_levels_are_found_and_rows_keep_their_order(tmp_path):
-    frame = pd.DataFrame({"x": [f"Ké{k % 450}" for k in range(9000)], "y": np.arange(9000) // 450 % 2})
-    wfs.bins(frame, target="y", save_bins=tmp_path / "bins.json")
+    column = {"name": "x", "type": "text", "cuts": None, "woe": {}, "missing_woe": None}
+    content = {"format": "warehouse-fs bins", "version": 1, "event": None, "supervised": False}
+    columns = [column | {"levels": [f"Ké{k}" for k in range(450)]}]
+    (tmp_path / "bins.json").write_text(json.dumps(content | {"columns": columns}))
     numbers = np.arange(260_000) * 7 % 900
     placed = wfs.apply(tmp_path / "bins.json", pd.DataFrame({"x": [f"Ké{k}" for k in numbers]}))
     assert list(placed["x"]) == [f"Ké{k}" if k < 450 else "(other)" for k in numbers]

@@ -86,7 +86,11 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
             name: ColumnBins([] if name in identifiers and bins.cuts else bins.cuts)
             for name, bins in job.binning.columns.items()
         }
-        job = replace(job, binning=replace(job.binning, columns=columns, saved_woe=None))
+        findings = {
+            name: replace(found, tail_cuts=[None] * len(found.tail_cuts)) if name in identifiers else found
+            for name, found in job.binning.findings.items()
+        }
+        job = replace(job, binning=replace(job.binning, columns=columns, findings=findings, saved_woe=None))
     shown = replace(
         job,
         relation=f"({typed['query']}) AS queried" if "query" in typed else "source",
