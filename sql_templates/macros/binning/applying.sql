@@ -37,9 +37,9 @@ FROM {{ relation }}
 
 {# What each of `bins` gives, as SQL: its label, or its WoE. #}
 {% macro bin_results(column, bins, woe) %}
-    {%- set results = [] -%}
+    {%- set wfs, results = warehouse_fs, [] -%}
     {%- for bin in bins -%}
-        {%- do results.append(warehouse_fs.number(column.woe.get(bin, 0)) if woe else warehouse_fs.text(bin)) -%}
+        {%- do results.append(wfs.number(column.woe.get(bin, 0)) if woe else wfs.text(bin)) -%}
     {%- endfor -%}
     {{ return(results) }}
 {% endmacro %}

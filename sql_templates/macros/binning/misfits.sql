@@ -14,7 +14,8 @@
         column.cuts is not none, wfs.number(cuts[0]), wfs.number(cuts[-1])]) -%}
     {%- if column.levels %}{% do listed.append([loop.index, wfs.text_array(column.levels)]) %}{% endif -%}
 {%- endfor -%}
-{%- set levels = '(%s) AS saved' % wfs.literal_rows(['place', 'levels'], listed or [[0, wfs.text_array([])]]) -%}
+{%- set listed = listed or [[0, wfs.text_array([])]] -%}
+{%- set levels = '(%s) AS saved' % wfs.literal_rows(['place', 'levels'], listed) -%}
 WITH wfs_rows AS (
     SELECT {{ wfs.listed(names | unique | list + ([wfs.quote(name_column)] if name_column else [])) }}
     FROM {{ relation }}{{ ' LIMIT %d' % rows if rows else '' }}
@@ -53,7 +54,8 @@ GROUP BY place
 {%- endmacro %}
 
 {% macro flag_in_lower_case(level) -%}
-    CASE WHEN lower({{ level }}) IN ('true', 'false', 'yes', 'no') THEN lower({{ level }}) ELSE {{ level }} END
+    CASE WHEN lower({{ level }}) IN ('true', 'false', 'yes', 'no')
+        THEN lower({{ level }}) ELSE {{ level }} END
 {%- endmacro %}
 
 {# Each cell's `place`, and its `level` or its `number`. `cells` is how many the row stands for. #}
@@ -63,13 +65,15 @@ GROUP BY place
     {%- for column in columns -%}
         {%- set value = wfs.quote(column.name) -%}
         {%- if column.cuts is none or column.type == 'text' -%}
-            {%- do levels.update({loop.index: wfs.as_level(wfs.as_written(value, column.sql_type), column.type)}) -%}
+            {%- set written = wfs.as_written(value, column.sql_type) -%}
+            {%- do levels.update({loop.index: wfs.as_level(written, column.type)}) -%}
         {%- else -%}
             {%- do numbers.update({loop.index: wfs.as_double(value, column.type)}) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- for values, level, number, end in [
-        (levels, 'cell', wfs.to_double('NULL'), 'count(*) AS cells FROM (%s) AS texts GROUP BY position, cell'),
+        (levels, 'cell', wfs.to_double('NULL'),
+            'count(*) AS cells FROM (%s) AS texts GROUP BY position, cell'),
         (numbers, wfs.to_text('NULL'), wfs.cleaned('cell'), '1 AS cells FROM (%s) AS amounts'),
     ] if values -%}
     {{ '' if loop.first else '\n    UNION ALL ' -}}
@@ -84,9 +88,10 @@ GROUP BY place
     {%- set value = wfs.quote(column.name) -%}
     SELECT place, level, number, cells
     FROM (
-        SELECT {{ wfs.to_text(wfs.quote(name_column)) }} AS name, {{ wfs.as_level(value, column.type) }} AS level,
-            {{ wfs.to_double('NULL') if column.type == 'text' else wfs.as_number(value, column.type) }} AS number,
-            count(*) AS cells
+        SELECT {{ wfs.to_text(wfs.quote(name_column)) }} AS name,
+            {{ wfs.as_level(value, column.type) }} AS level,
+            {{ wfs.to_double('NULL') if column.type == 'text' else wfs.as_number(value, column.type) }}
+                AS number, count(*) AS cells
         FROM wfs_rows
         GROUP BY {{ wfs.quote(name_column) }}, {{ value }}
     ) AS named

@@ -25,7 +25,8 @@
     {%- endif -%}
     {%- set ordered, by_level = levels | sort(case_sensitive=true), {} -%}
     {%- for level in levels %}{% do by_level.setdefault(level, results[loop.index0]) %}{% endfor -%}
-    {%- set position = warehouse_fs.duckdb_position(value, warehouse_fs.each(warehouse_fs.text, ordered), 0) -%}
+    {%- set literals = warehouse_fs.each(warehouse_fs.text, ordered) -%}
+    {%- set position = warehouse_fs.duckdb_position(value, literals, 0) -%}
     {%- set listed = warehouse_fs.array(warehouse_fs.each(by_level.get, ordered)) -%}
     {{ return('coalesce(%s[%s], %s)' % (listed, position, default)) }}
 {% endmacro %}
@@ -59,5 +60,6 @@
 {# Bytes have no collation. #}
 {% macro duckdb__folded(value, rules) -%}
     {%- set functions = {'nocase': 'lower', 'noaccent': 'strip_accents', 'nfc': 'nfc_normalize'} -%}
-    {% for rule in rules %}{{ functions[rule] }}({% endfor %}decode(encode({{ value }})){{ ')' * rules | length }}
+    {% for rule in rules %}{{ functions[rule] }}({% endfor -%}
+    decode(encode({{ value }})){{ ')' * rules | length }}
 {%- endmacro %}

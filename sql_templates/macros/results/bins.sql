@@ -21,7 +21,8 @@ wfs_ranked AS (
             WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }} THEN '{{ wfs.other_level() }}'
             WHEN dense_rank() OVER (
                 PARTITION BY feature
-                ORDER BY CASE WHEN highest IS NULL AND bin <> '{{ wfs.other_level() }}' THEN bin_rows ELSE 0 END DESC, bin
+                ORDER BY CASE WHEN highest IS NULL AND bin <> '{{ wfs.other_level() }}'
+                    THEN bin_rows ELSE 0 END DESC, bin
             ) > {{ most_levels }} THEN '{{ wfs.other_level() }}'
             ELSE bin
         END AS bin
