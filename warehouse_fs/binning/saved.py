@@ -113,7 +113,8 @@ class SavedBins:
 
 
 def _checksum(bins: ColumnBins) -> str:
-    listed: object = sorted(bins.levels or ()) if bins.cuts is None else [float(cut) + 0 for cut in bins.cuts]
+    cuts = [float(cut) + 0 for cut in bins.cuts or ()]
+    listed = sorted(bins.levels or ()) if bins.cuts is None else cuts
     return f"{crc32(json.dumps(listed).encode()):08x}"
 
 
