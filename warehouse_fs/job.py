@@ -38,7 +38,10 @@ class ColumnBins:
     cuts: Sequence[float] | None = None
     """The upper ends of its intervals, but for the last, which is open. None for a column of levels."""
     levels: Sequence[str] | None = None
-    """The levels that have a bin, the rest being (other). None if every level has one."""
+    """The levels that have a bin, the rest being (other). None if every level has one.
+
+    Beside cuts, they are the words among the numbers. With None, a word counts as missing.
+    """
 
 
 @dataclass(frozen=True)

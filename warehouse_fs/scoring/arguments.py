@@ -121,6 +121,9 @@ def _under_saved_bins(
         chosen = chosen | {"features": [name for name in chosen["features"] if name in columns]}
         if not chosen["features"]:
             raise InputError("None of the chosen columns has saved bins. Check --features and --use-bins.")
+        columns = {name: columns[name].for_type(types[name]) for name in chosen["features"]}
+    else:
+        columns = {name: column.for_long(types[chosen["long"][1]]) for name, column in columns.items()}
     values = [
         (name, bin, woe)
         for name, column in columns.items()

@@ -6,6 +6,7 @@ import pandas as pd
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
+from warehouse_fs.privacy import is_small, quoting
 from warehouse_fs.sources import Table
 
 MOST_SEGMENTS = 5_000
@@ -30,7 +31,9 @@ def with_segments(table: Table, job: Job) -> Job:
         )
     periods = engine.keep_locally(engine.macros.periods_query(job))
     listed = engine.local.fetch_small(engine.local.macros.period_labels_query(periods)).to_pandas()
-    table.notes.extend(_period_notes(table, job, listed))
+    is_withheld = listed["period_rows"].map(is_small) & (job.segments[0].kind != "temporal")
+    discreet = listed.assign(label=listed["label"].mask(is_withheld, "(a small period)"))
+    table.notes.extend(map(quoting, _period_notes(table, job, listed), _period_notes(table, job, discreet)))
     if found["rows_in_none"]:
         table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")
     return replace(job, periods=periods)

@@ -9,7 +9,9 @@ from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Column, Job, Survey
+from warehouse_fs.privacy import naming_classes
 from warehouse_fs.scoring.counting import count
+from warehouse_fs.scoring.known_classes import known_summary
 from warehouse_fs.sources import Table
 
 Row = dict[str, Any]
@@ -47,6 +49,7 @@ def with_survey(table: Table, job: Job) -> Job:
             summary += f": the event is {event!r} ({share:.1%})."
         else:
             summary += f" has {len(labels)} classes: {some(labels, most=6)}."
+            summary = naming_classes(summary, {row["class"]: row["row_count"] for row in classes}, most=6)
     if event is None and job.event is not None:
         raise InputError(
             f"An event needs a target with two classes, and {target.name!r} has more. Drop --event."
@@ -66,7 +69,8 @@ def _starts_with_many_values(engine: Engine, job: Job) -> bool:
 
 def _summary(table: Table, job: Job) -> list[Row]:
     """A row for the whole table, then one for each class."""
-    rows = table.engine.fetch_small(table.engine.macros.target_query(job)).to_pylist()
+    engine = table.engine
+    rows = known_summary(table, job) or engine.fetch_small(engine.macros.target_query(job)).to_pylist()
     if not rows or not rows[0]["stored_rows"]:
         raise InputError(
             f"There are no rows to score in {table.name}. Check the source, and any filter on it."

@@ -5,13 +5,13 @@ import re
 import weakref
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
+from warehouse_fs.sources.collations import Levels, spelt_rows
 from warehouse_fs.sources.files import local_files, names_a_file
 from warehouse_fs.sources.formats import file_format
 from warehouse_fs.sources.opening import open_table
@@ -28,6 +28,12 @@ class Described:
     is_computed: bool = False
     tidy: Table | None = None
     """The text file that `sql` reads, as we read it. It is open while the description is."""
+    collations: dict[str, list[str]] = field(default_factory=dict)
+
+    def rows(self, dialect: str, where: str | None, levels: Levels) -> str:
+        """The rows that meet a condition, in which the collated columns among `levels` are plain text."""
+        rows = user_sql.filtered(self.sql, where, dialect) if where else self.sql
+        return spelt_rows(macros(dialect), rows, self.types or (), self.collations, levels)
 
     def check(self, used: Collection[str], where: str | None) -> None:
         """Refuse if the statement, or its condition, uses a column that DuckDB would not read as we do."""
@@ -82,7 +88,7 @@ def describe_table(
             "Rendered SQL cannot query a sample file. Give --schema with the columns that the query returns."
         )
     # The sample's own classes matter only to a statement that will read that very file.
-    classes = target if is_file and dialect == "duckdb" and not sql else None
+    classes = target if is_file and macros(dialect).reads_files() and not sql else None
     unfiltered = reading | {"where": None}
     with ExitStack() as cleanup:
         opened = cleanup.enter_context(
@@ -96,6 +102,8 @@ def describe_table(
             )
         )
         described = _from_sample(source, opened, files, file_kind, sql, dialect)
+        if opened.collations and opened.engine.macros is macros(dialect):
+            described = replace(described, collations=opened.collations)
         if described.tidy:
             weakref.finalize(described, cleanup.pop_all().close)
         return described
@@ -113,11 +121,11 @@ def _from_sample(
                 types, direct = plain, plain_csv(files)
     if sql:
         return Described(sql, types, opened.is_computed)
-    if file_kind == "duckdb" or isinstance(source, DuckDBPyConnection):
+    if file_kind == "duckdb" or opened.engine.is_database(source):
         return Described(table_name(opened.name, dialect), types, opened.is_computed)
-    if dialect == "duckdb" and direct:
+    if macros(dialect).reads_files() and direct:
         return Described(direct, types, True, opened) if file_kind == "text" else Described(direct, types)
-    if is_file and dialect != "duckdb" and len(files) == 1:
+    if is_file and not macros(dialect).reads_files() and len(files) == 1:
         return Described(table_name(Path(source).name.split(".")[0], dialect), types)
     raise InputError("Name the table that the SQL will read, after the sample.")
 

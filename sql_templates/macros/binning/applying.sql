@@ -1,4 +1,5 @@
-{# Saved bins, applied to each row of a table. A column is {name, type, bins, woe, missing_woe}. #}
+{# Saved bins, applied to each row of a table.
+   A column is {name, type, sql_type, bins, woe, missing_woe}. #}
 
 {# A SELECT of `keep` as they are, then each of `columns` as its bin, or as that bin's WoE. #}
 {% macro applied_bins_query(relation, columns, keep=[], woe=false) -%}
@@ -13,25 +14,34 @@ SELECT
 FROM {{ relation }}
 {%- endmacro %}
 
-{# A number beyond the saved range joins the first or last bin. An unseen level is (other).
-   A bin that had no rows has WoE 0. #}
+{# A number beyond the saved range joins the first or last bin. An unseen level is (other), and so is
+   an unseen word among numbers that had words. A bin that had no rows has WoE 0. #}
 {% macro applied_value(column, woe) %}
     {%- set wfs = warehouse_fs -%}
     {%- set name, cuts, levels = wfs.quote(column.name), column.bins.cuts, column.bins.levels -%}
-    {%- set bins = levels | list + [wfs.other_level()] if cuts is none
-        else range(1, cuts | length + 2) | map('string') -%}
-    {%- set labels = [] -%}
-    {%- for bin in bins -%}
-        {%- do labels.append(wfs.number(column.woe.get(bin, 0)) if woe else wfs.text(bin)) -%}
-    {%- endfor -%}
-    {%- if cuts is none -%}
-        {%- set level = wfs.saved_level(name, column.type, levels) -%}
-        {%- set placed = 'CASE WHEN %s IS NOT NULL THEN %s END'
-            % (level, wfs.lookup(level, levels, labels[:-1], labels[-1])) -%}
-    {%- else -%}
-        {%- set placed = wfs.bin_of(name, column.type, cuts, labels) -%}
+    {%- set branches = [] -%}
+    {%- if cuts is not none -%}
+        {%- set labels = wfs.bin_results(column, range(1, cuts | length + 2) | map('string'), woe) -%}
+        {%- do branches.append(wfs.bin_of(name, column.type, cuts, labels)) -%}
     {%- endif -%}
+    {%- if cuts is none or (levels is not none and column.type == 'text') -%}
+        {%- set labels = wfs.bin_results(column, levels | list + [wfs.other_level()], woe) -%}
+        {%- set level = wfs.saved_level(wfs.as_written(name, column.sql_type), column.type, levels) -%}
+        {%- set is_level = level ~ ' IS NOT NULL' if cuts is none else 'NOT ' ~ wfs.is_blank_text(level) -%}
+        {%- do branches.append('CASE WHEN %s THEN %s END'
+            % (is_level, wfs.lookup(level, levels, labels[:-1], labels[-1]))) -%}
+    {%- endif -%}
+    {%- set placed = 'coalesce(%s)' % branches | join(', ') if branches[1:] else branches[0] -%}
     {{ return('coalesce(%s, %s)' % (placed, wfs.number(column.missing_woe or 0)) if woe else placed) }}
+{% endmacro %}
+
+{# What each of `bins` gives, as SQL: its label, or its WoE. #}
+{% macro bin_results(column, bins, woe) %}
+    {%- set wfs, results = warehouse_fs, [] -%}
+    {%- for bin in bins -%}
+        {%- do results.append(wfs.number(column.woe.get(bin, 0)) if woe else wfs.text(bin)) -%}
+    {%- endfor -%}
+    {{ return(results) }}
 {% endmacro %}
 
 {# A column's level, with flags spelt as they are among `levels`. #}
@@ -44,34 +54,4 @@ FROM {{ relation }}
     {%- else -%}
     {{ level }}
     {%- endif -%}
-{%- endmacro %}
-
-{# For each of `columns` ({name, type, levels}), a level that was not saved, if most values in the first
-   rows are such. #}
-{% macro unseen_levels_query(relation, columns, rows) -%}
-{%- set wfs = warehouse_fs -%}
-WITH wfs_first_rows AS (
-    SELECT
-        {%- for column in columns %}
-        {{ wfs.saved_level(wfs.quote(column.name), column.type, column.levels) }} AS x{{ loop.index }}
-        {{- '' if loop.last else ',' }}
-        {%- endfor %}
-    FROM {{ relation }}
-    LIMIT {{ rows }}
-),
-wfs_judged AS (
-    SELECT *
-        {%- for column in columns %},
-        {%- set value = 'x' ~ loop.index %}
-        CASE WHEN {{ wfs.lookup(value, column.levels, ['1'] * column.levels | length, '0') }} = 0
-            THEN {{ value }} END AS unseen{{ loop.index }}
-        {%- endfor %}
-    FROM wfs_first_rows
-)
-SELECT
-    {%- for column in columns %}
-    CASE WHEN count(unseen{{ loop.index }}) * 2 > count(x{{ loop.index }})
-        THEN min(unseen{{ loop.index }}) END AS example{{ loop.index }}{{ '' if loop.last else ',' }}
-    {%- endfor %}
-FROM wfs_judged
 {%- endmacro %}

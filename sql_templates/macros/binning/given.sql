@@ -79,7 +79,8 @@ wfs_respelt AS (
 wfs_ruled AS (
     SELECT {{ wfs.broadcast('s') }}c.{{ wfs.ruled_columns(job) | reject('eq', 'level') | join(', c.') }},
         c.{{ wfs.rule_columns() | join(', c.') }},
-        CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND NOT c.is_numeric AND {{ wfs.is_among('c.feature', features) }}
+        CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND {{ wfs.is_among('c.feature', features) }}
+            AND NOT (c.is_numeric AND (c.highest IS NOT NULL OR {{ wfs.is_blank_text('c.level') }}))
             THEN '{{ wfs.other_level() }}' ELSE c.spelling END AS level
     FROM wfs_respelt c
     LEFT JOIN wfs_levels s ON c.feature = s.feature AND c.spelling = s.level

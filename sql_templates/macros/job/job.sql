@@ -17,7 +17,8 @@
 
     {%- set columns, segments = [], [] -%}
     {%- for name in (long[1:] if long else features) -%}
-        {%- set column = wfs.column(name, types[name], categorical, numeric, 'x' ~ loop.index) -%}
+        {%- set sql_type = wfs.text_type() if long and wfs.is_enum(types[name]) else types[name] -%}
+        {%- set column = wfs.column(name, sql_type, categorical, numeric, 'x' ~ loop.index) -%}
         {%- do columns.append(wfs.as_binned(column, binning) if binning and not long else column) -%}
     {%- endfor -%}
     {%- for name in by -%}
@@ -48,6 +49,9 @@
 {% macro as_binned(column, binning) %}
     {%- set is_cut = column.name in binning.columns and binning.columns[column.name].cuts is not none -%}
     {%- if column.kind == 'other' or (is_cut and column.kind == 'temporal') %}{{ return(column) }}{% endif -%}
+    {%- if is_cut and column.type == 'text' and binning.columns[column.name].levels is not none -%}
+        {{ return(warehouse_fs.revised(column, kind=none)) }}
+    {%- endif -%}
     {{ return(warehouse_fs.revised(
         column, kind='numeric' if is_cut else 'categorical', is_number=is_cut and column.type != 'text')) }}
 {% endmacro %}

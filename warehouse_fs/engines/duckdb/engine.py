@@ -13,6 +13,7 @@ import pyarrow as pa
 from warehouse_fs import progress
 from warehouse_fs.engines.base import TEMPORARY_PREFIX, Engine, Finish, temporary_name, to_frame
 from warehouse_fs.engines.duckdb import counting
+from warehouse_fs.engines.duckdb.dates import within_calendar
 from warehouse_fs.engines.duckdb.errors import interruptibly, plain_errors
 from warehouse_fs.errors import InputError, not_found, some
 from warehouse_fs.job import Job
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 IS_VERSION_2 = int(duckdb.__version__.split(".")[0]) >= 2
 _ROWS_PER_BATCH = 100_000
+_EQUAL_UNDER = {"nocase": ("a", "A"), "noaccent": ("e", "\u00e9"), "nfc": ("\u00e9", "e\u0301")}
 
 
 def reader_of(relation: Any) -> pa.RecordBatchReader:
@@ -32,6 +34,7 @@ class DuckDB(Engine):
     title = "DuckDB"
     is_lazy = False
     most_parts = 16
+    quotes_hint = " Text goes in single quotes, and names in double ones."
     keeps_temporary = True
     """Whether only this connection can see what it keeps."""
 
@@ -40,6 +43,23 @@ class DuckDB(Engine):
         super().__init__()
         self.connection = connection
         self.registered: dict[str, Any] = {}
+
+    @classmethod
+    def is_database(cls, source: Any) -> bool:
+        return isinstance(source, duckdb.DuckDBPyConnection)
+
+    @classmethod
+    def borrow(cls, source: Any) -> Engine:
+        engine = cls(source)
+        if engine.fetch_small("SELECT current_setting('default_order') ILIKE 'desc%'")[0][0].as_py():
+            raise InputError(
+                "Your connection sorts in descending order by default. Run RESET default_order on it."
+            )
+        return engine
+
+    @property
+    def file_engine(self) -> "DuckDB":
+        return self
 
     @property
     def local(self) -> Engine:
@@ -57,14 +77,14 @@ class DuckDB(Engine):
         self._interruptibly(lambda: self.connection.execute(statement))
 
     def fetch(self, select: str) -> pa.Table:
-        return self._interruptibly(lambda: self.connection.sql(select).to_arrow_table())
+        return within_calendar(self._interruptibly(lambda: self.connection.sql(select).to_arrow_table()))
 
     def fetch_small(self, select: str) -> pa.Table:
         if not IS_VERSION_2:
             return self.fetch(select)
         # A relation binds its query twice. A cursor binds it once, but copies the rows, and warns of that.
         warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
-        return self._interruptibly(lambda: self.connection.execute(select).to_arrow_table())
+        return within_calendar(self._interruptibly(lambda: self.connection.execute(select).to_arrow_table()))
 
     def _interruptibly(self, work: Callable[[], T]) -> T:
         [result] = interruptibly([self], [lambda _: work()])
@@ -81,6 +101,22 @@ class DuckDB(Engine):
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
             return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
+
+    def collations(self, relation: str, types: dict[str, str]) -> dict[str, list[str]]:
+        """DESCRIBE leaves them out, so each column lends its collation to some comparisons."""
+        texts = {name: self.macros.quote(name) for name, type in types.items() if type == "VARCHAR"}
+        if not texts:
+            return {}
+        tests = [
+            f"coalesce({column}, '{one}') = '{other}'"
+            for column in texts.values()
+            for one, other in _EQUAL_UNDER.values()
+        ]
+        no_rows = f"(SELECT {', '.join(texts.values())} FROM {relation} LIMIT 0)"
+        select = f"SELECT [{', '.join(tests)}] FROM (VALUES (1)) AS one (wfs_one) LEFT JOIN {no_rows} ON true"
+        answers = iter(self.fetch_small(select)[0][0].as_py())
+        found = {name: [rule for rule in _EQUAL_UNDER if next(answers)] for name in texts}
+        return {name: rules for name, rules in found.items() if rules}
 
     def find_table(self, name: str | None) -> tuple[str, str]:
         tables = self._tables
@@ -107,6 +143,9 @@ class DuckDB(Engine):
     def is_view(self, relation: str) -> bool:
         return any(table["sql"] == relation and table["is_view"] for table in self._tables)
 
+    def may_be_collated(self, relation: str) -> bool:
+        return any(t["sql"] == relation and (t["is_view"] or t["is_collated"]) for t in self._tables)
+
     @cached_property
     def _tables(self) -> list[dict[str, Any]]:
         """Every table and view, under each name that a user may give it.
@@ -115,15 +154,16 @@ class DuckDB(Engine):
         """
         tables = self.fetch_small(f"""
             SELECT [table_catalog, table_schema, table_name] AS parts, is_view,
+                sql ILIKE '%collate%' AS is_collated,
                 table_name AS bare, table_schema || '.' || bare AS in_schema,
                 table_catalog || '.' || bare AS in_database, table_catalog || '.' || in_schema AS "full",
                 CASE WHEN table_catalog = 'temp' THEN bare
                      WHEN table_catalog <> current_database() THEN "full"
                      WHEN table_schema = current_schema() THEN bare ELSE in_schema END AS short
             FROM (
-                SELECT database_name, schema_name, table_name, false, internal FROM duckdb_tables() UNION ALL
-                SELECT database_name, schema_name, view_name, true, internal FROM duckdb_views()
-            ) AS listed (table_catalog, table_schema, table_name, is_view, internal)
+                SELECT database_name, schema_name, table_name, false, internal, sql FROM duckdb_tables()
+                UNION ALL SELECT database_name, schema_name, view_name, true, internal, '' FROM duckdb_views()
+            ) AS listed (table_catalog, table_schema, table_name, is_view, internal, sql)
             WHERE NOT internal AND NOT starts_with(table_name, '{TEMPORARY_PREFIX}')
             ORDER BY table_catalog <> 'temp', "full"
         """).to_pylist()

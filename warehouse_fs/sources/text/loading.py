@@ -1,10 +1,13 @@
 """Delimited text, parsed once into a temporary table."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.privacy import quoting_part
+from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.listing import File
 from warehouse_fs.sources.options import Purpose, Reading
@@ -41,7 +44,8 @@ def load_text(
         columns = _columns(found, purpose, reading)
         table = _keep(engine, found, columns, reading)
         notes += [
-            f"The last row, {name!r}, adds up the others, so it was left out." for name in totals.labels
+            quoting_part("The last row", f", {name!r},", " adds up the others, so it was left out.")
+            for name in totals.labels
         ]
     elif drop_unlabelled_totals(engine, table, last[0], list(columns.values())):
         notes.append("The last row adds up the others, so it was left out.")
@@ -70,9 +74,12 @@ def _columns(files: list[TextFile], purpose: Purpose, reading: Reading) -> dict[
     compared = user_sql.computed_on(reading.get("where"), reading.get("query"), columns)
     if reading.get("query"):
         typed |= compared  # A twin cannot follow its column through a query.
+    kept = macros("duckdb").name_pattern([name.strip().casefold() for name in purpose.kept or ()])
     for key, column in columns.items():
         if key not in typed:
-            column.twin, column.is_used = f"{column.sql}_as_written", key in compared
+            column.is_used = key in compared
+            if purpose.kept is None or re.match(kept, column.name.casefold()):
+                column.twin = f"{column.sql}_as_written"
     return columns
 
 
