@@ -25,6 +25,7 @@ def report(
     by: Names = None,
     drift: str | None = None,
     period: str = ANY_PERIOD,
+    baseline: Any = None,
     **options: Unpack[Scoring],
 ) -> pd.DataFrame:
     """Write a self-contained HTML report. Returns the result of `score`, or with no target of `drift`.
@@ -37,6 +38,8 @@ def report(
         raise InputError(f"A report is a web page. End the name of {path.name} in .html.")
     if target is None and (drift is None or split_names(by) or options.get("save_bins")):
         raise InputError("Name the column to predict with --target. Only drift can be reported without one.")
+    if drift is None and baseline is not None:
+        raise InputError("--baseline is the period that drift compares with. Add --drift COL, or drop it.")
 
     page: dict[str, Any] = {}
     counted: dict[str, Counts] = {}
@@ -46,7 +49,7 @@ def report(
             if target is not None:
                 opened = opened.settled(opened.types)  # Both counts must see the same rows.
             counted["drift"] = count(
-                opened.engine, plan(opened, target, options, drift, period or ANY_PERIOD)
+                opened.engine, plan(opened, target, options, drift, period or ANY_PERIOD, baseline)
             )
             result = drift_of(opened, counted["drift"])
             page["drift"] = sections.drift(result)

@@ -13,7 +13,7 @@ from warehouse_fs.output.drift import drift_view
 from warehouse_fs.output.scores import bins_view, score_view
 
 _target = option("--target", "COL")
-_period = option("--period", "UNIT")
+_period = options.together(option("--period", "UNIT"), option("--baseline", "VALUE"))
 _counting = options.together(
     options.choosing,
     options.counting,
@@ -28,10 +28,11 @@ _binning = options.together(
 
 
 def _check_period(given: dict[str, Any]) -> None:
-    if "period" in given and "drift" not in given:
-        raise wfs.InputError(
-            "--period groups the dates of --drift. Add --drift COL -o report.html, or use the drift command."
-        )
+    for name in ("period", "baseline"):
+        if name in given and "drift" not in given:
+            raise wfs.InputError(
+                f"--{name} is a setting of --drift. Add --drift COL -o report.html, or use the drift command."
+            )
 
 
 def _report(**given: Any) -> pd.DataFrame:
@@ -56,7 +57,8 @@ def _drift_report(by: str, **given: Any) -> pd.DataFrame:
 def score(drift: str | None = None, **given: Any) -> pd.DataFrame:
     """Rank a table's columns by what they say about the target.
 
-    The column `bits` is held-out gain: what a column saves on a row that it has not seen.
+    The column `bits` is held-out gain: what a column saves on a row that it has not seen. Where the
+    reason names a tail or levels, it is the gain there.
 
     \b
     Examples:
@@ -96,7 +98,8 @@ def bins(**given: Any) -> pd.DataFrame:
 def drift(**given: Any) -> pd.DataFrame:
     """Measure how far each column has moved over time (PSI).
 
-    With a target, `bits` is held-out gain in the first period and in the worst.
+    With two classes, `gini` is the Gini under the baseline's WoE, there and in the worst period.
+    With more, `bits` is held-out gain.
 
     \b
     Examples:

@@ -64,7 +64,7 @@ class RemoteEngine(Engine):
         raise InputError("The table's numbers change from one scan to the next. Store it, and score that.")
 
     def _with_census(self, job: Job, fine: str, is_vast: dict[str, bool]) -> str:
-        """The possible keys get their distinct values. If those are few and vast, they are counted by level."""
+        """Possible keys get their distinct values. If those are few and vast, they are counted by level."""
         if not is_vast:
             return fine
         local, census = self.local, self.fetch(self.macros.census_query(self._only(job, is_vast)))

@@ -42,7 +42,7 @@ def _spelt(value: Any) -> str:
 
 def _ranking(scores: pd.DataFrame) -> RenderableType:
     is_ranked = ~scores["verdict"].isin(UNUSABLE)
-    gains = scores["held_out_gain"].where(is_ranked)
+    gains = scores["ranking_gain"].where(is_ranked)
     columns = {
         "feature": scores["feature"],
         "kind": scores["kind"].replace({"categorical": "levels", "temporal": "date"}),

@@ -12,7 +12,13 @@ from rich.text import Text
 
 View: TypeAlias = Callable[[pd.DataFrame], RenderableType]
 
-VERDICT_STYLES = {"useful": "green", "weak": "yellow", "suspicious": "bold red", "shifted": "bold red"}
+VERDICT_STYLES = {
+    "useful": "green",
+    "weak": "yellow",
+    "suspicious": "bold red",
+    "shifted": "bold red",
+    "reversed": "bold red",
+}
 
 
 def printable(text: object) -> str:

@@ -44,7 +44,6 @@ RESULT_COLUMNS = {
 
 
 class Counting(Choosing, total=False):
-    baseline: Any
     bins: int
     event: Any
     weight: str | None
@@ -82,8 +81,6 @@ def new_job(
             f"--period groups dates, and {segments[0]!r} is {types[segments[0]]}. Correct the values "
             "that are not dates, cast it with --query, or drop --period to make each value a period."
         )
-    if period is None and options.get("baseline") is not None:
-        raise InputError("--baseline is the period that drift compares with. Drop it, or use drift.")
     bins: object = options.get("bins", 10)
     chosen = _chosen(types, options, [*roles.values(), *segments])
     fields = macros.job(
@@ -92,7 +89,6 @@ def new_job(
         by=segments,
         period="month" if period == ANY_PERIOD else period,
         bins=int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
-        baseline=options.get("baseline"),
         event=options.get("event"),
         **roles,
         **(_under_saved_bins(chosen, saved, types, options) if saved else chosen),

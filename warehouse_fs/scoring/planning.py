@@ -1,6 +1,7 @@
 """From a live table and the user's options to a job that is ready to count."""
 
 from dataclasses import replace
+from typing import Any
 
 from warehouse_fs.binning import BINNERS, SavedBins
 from warehouse_fs.columns import Names
@@ -15,7 +16,12 @@ from warehouse_fs.sources.collations import spelt_as
 
 
 def plan(
-    table: Table, target: str | None, options: Scoring, by: Names = None, period: str | None = None
+    table: Table,
+    target: str | None,
+    options: Scoring,
+    by: Names = None,
+    period: str | None = None,
+    baseline: Any = None,
 ) -> Job:
     """A job whose target and segments have been checked. With a `period`, it is one for drift."""
     binner, path = options.get("binning", "quantile"), options.get("use_bins")
@@ -33,7 +39,7 @@ def plan(
         table, replace(job, relation=table.sql, binner=binner, named_levels=macros.most_levels())
     )
     if job.segments:
-        job = with_segments(table, job)
+        job = with_segments(table, replace(job, baseline=baseline))
     if saved:
         _note_differences(table, job, saved, options)
     return job

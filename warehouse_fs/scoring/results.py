@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -50,19 +50,18 @@ def drift(
     by: str,
     target: str | None = None,
     period: str = ANY_PERIOD,
+    baseline: Any = None,
     **options: Unpack[Scoring],
 ) -> pd.DataFrame:
-    """PSI of each column in each period, against the first. Dates in `by` are grouped by `period`.
+    """PSI of each column in each period, against a baseline; with a target, each period's gain and Gini.
 
-    That is day, week or month, which is the default.
+    `attrs["notes"]` names the baseline.
     """
     check_scoring(source, options)
     if options.get("save_bins"):
-        raise InputError(
-            "drift does not save bins. Use `bins --save-bins`, with --where for the first period."
-        )
+        raise InputError("drift does not save bins. Use `bins --save-bins`, with --where for the baseline.")
     with open_table(source, table, options, target=target) as opened:
-        job = plan(opened, target, options, by, period or ANY_PERIOD)
+        job = plan(opened, target, options, by, period or ANY_PERIOD, baseline)
         return drift_of(opened, count(opened.engine, job))
 
 

@@ -43,8 +43,8 @@ def _period_notes(table: Table, job: Job, periods: pd.DataFrame) -> list[str]:
     baseline, [segment] = periods[periods["is_baseline"]], job.segments
     if baseline.empty:
         raise InputError(
-            f"--baseline {job.baseline} is not a period of {segment.name!r}, or a run of them from the earlier "
-            f"to the later. Its periods are {some(periods['label'])}."
+            f"--baseline {job.baseline} is not a period of {segment.name!r}, or a run of them from the "
+            f"earlier to the later. Its periods are {some(periods['label'])}."
         )
     labels = list(baseline["label"])
     named = labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"

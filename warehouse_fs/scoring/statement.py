@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from operator import attrgetter
-from typing import Unpack
+from typing import Any, Unpack
 
 from warehouse_fs.binning import SavedBins
 from warehouse_fs.columns import Names, split_names
@@ -24,6 +24,7 @@ RESULTS = {
 class Rendering(Reading, Counting, total=False):
     by: Names
     period: str
+    baseline: Any
 
 
 def sql(
@@ -54,7 +55,9 @@ def sql(
     job = new_job(rendering, described.sql, types, target, options, options.get("by"), period, saved)
     if result == "bins" and job.segments:
         raise InputError("bins has no segments. Drop --by, or choose one segment with --where.")
-    where = options.get("where")
+    if period is None and options.get("baseline") is not None:
+        raise InputError("--baseline is the period that drift compares with. Add --result drift, or drop it.")
+    job, where = replace(job, baseline=options.get("baseline")), options.get("where")
     described.check(used_columns(job), where)
     job = replace(job, where=where and user_sql.condition(where, dialect), is_computed=described.is_computed)
     if described.collations:

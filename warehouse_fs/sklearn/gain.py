@@ -37,7 +37,7 @@ class GainSelector(TableSelector):
         kept = ranking[~ranking["verdict"].isin(UNUSABLE)].head(self.k)
         if leaks := list(kept.index[kept["verdict"] == "suspicious"]):
             warnings.warn(f"{some(leaks)} may leak the target: see result_ for why.", stacklevel=2)
-        self.scores_ = ranking.loc[features.columns, "held_out_gain"].to_numpy(float)
+        self.scores_ = ranking.loc[features.columns, "ranking_gain"].to_numpy(float)
         self.support_ = features.columns.isin(kept.index)
         return self
 

@@ -10,7 +10,8 @@
 {%- set kept = warehouse_fs.listed(['feature', 'number'] + keep) -%}
 {%- set in_order = 'PARTITION BY feature ORDER BY number ASC NULLS FIRST' -%}
 {%- set so_far = 'OVER (' ~ in_order ~ ' ROWS UNBOUNDED PRECEDING)' -%}
-{%- set overall = 'OVER (' ~ in_order ~ '\n            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)' -%}
+{%- set overall = 'OVER (' ~ in_order
+    ~ '\n            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)' -%}
 {%- set light_bins = 'greatest(%d - taken, 1)' % (bins + 1) -%}
 {%- set light_rows = 'CASE WHEN number IS NOT NULL AND value_rows * %d < present THEN value_rows ELSE %s END'
     % (bins, warehouse_fs.number(0)) -%}

@@ -32,7 +32,8 @@
 ),
 {% endif -%}
 {{ name }} AS (
-    SELECT {{ wfs.broadcast('p') if job.period else '' }}c.feature, kind, level, {{ wfs.leading(wfs.segment_keys(job)) }}class,
+    SELECT {{ wfs.broadcast('p') if job.period else '' }}c.feature, kind, level,
+        {{ wfs.leading(wfs.segment_keys(job)) }}class,
         row_count, weight, squares, copies, distinct_values,
         {%- for column in ['bucket', 'lowest', 'highest'] %}
         {{ 'coalesce(%s, spelt) AS %s' % (column, column) if has_text else column }},
@@ -44,7 +45,8 @@
         {%- if job.period %}
         p.is_baseline, p.period_rank,
         {%- endif %}
-        {{ wfs.to_double('CASE WHEN p.is_baseline THEN row_count END' if job.period else 'row_count') }} AS cut_rows
+        {{ wfs.to_double('CASE WHEN p.is_baseline THEN row_count END' if job.period else 'row_count') }}
+            AS cut_rows
     FROM {{ name ~ '_text' if has_text else fine }} c
     {%- if job.period %}
     {{ wfs.join_periods(job) }}
@@ -53,7 +55,8 @@
 {%- endmacro %}
 
 {% macro value_facts(job) %}
-    {{ return(['distinct_values', 'word_rows', 'coded_words'] if warehouse_fs.has_text(job) else ['distinct_values']) }}
+    {{ return(['distinct_values', 'word_rows', 'coded_words'] if warehouse_fs.has_text(job)
+        else ['distinct_values']) }}
 {% endmacro %}
 
 {% macro has_text(job) %}
@@ -105,7 +108,8 @@ SELECT * FROM wfs_rules
 wfs_values AS (
     SELECT {{ wfs.listed(kept) }},
         sum(cut_rows) OVER ({{ bucket }}) AS value_rows,
-        CASE WHEN sum(cut_rows) OVER ({{ bucket }}) > 0 AND row_number() OVER ({{ bucket }} ORDER BY class) = 1
+        CASE WHEN sum(cut_rows) OVER ({{ bucket }}) > 0
+            AND row_number() OVER ({{ bucket }} ORDER BY class) = 1
             THEN max(highest) OVER ({{ bucket }}) END AS number
     FROM wfs_parsed
 ),
@@ -143,7 +147,8 @@ wfs_ruled AS (
         max(CASE WHEN {{ is_below % tail.one_in }} THEN number END){{ over }}
             AS {{ tail.name }},
         {%- endfor %}
-        {%- for name, test in {'single_values': 'lowest = number', 'round_values': 'number % 100 = 0'}.items() %}
+        {%- for name, test in {'single_values': 'lowest = number',
+            'round_values': 'number % 100 = 0'}.items() %}
         {{ wfs.to_double('count(CASE WHEN %s THEN 1 END)' % test ~ over) }} AS {{ name }},
         {%- endfor %}
         count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END){{ over }} AS fractions
@@ -155,7 +160,7 @@ wfs_ruled AS (
     is_numeric,
         CASE WHEN all_values = 0 THEN {{ wfs.array([infinity]) }}
             {%- if job.period %}
-            -- Later periods may hold other values than the baseline's only one: leave them a bin on each side.
+            -- If the baseline has one value, leave a bin on each side for those of other periods.
             WHEN all_values = 1 AND abs(top) < 1e300
                 THEN {{ wfs.array(['top - greatest(abs(top) * 1e-12, 1e-300)', 'top', infinity]) }}
             {%- endif %}
@@ -163,7 +168,8 @@ wfs_ruled AS (
         CAST({{ wfs.key_values(job) }} AS bigint) AS key_values,
         {{ wfs.array(wfs.tails() | map(attribute='name')) }} AS tail_cuts,
         is_numeric AND coalesce(kind, 'numeric') = 'numeric' AND fractions = 0
-            AND all_values BETWEEN {{ job.bins + 1 }} AND {{ wfs.most_codes() }} AND {{ wfs.are_values_exact() }} AS has_codes
+            AND all_values BETWEEN {{ job.bins + 1 }} AND {{ wfs.most_codes() }}
+                AND {{ wfs.are_values_exact() }} AS has_codes
 {%- endmacro %}
 
 {# The step from a feature's facts to the same with `is_numeric`. Text is numeric if it spells only numbers;
@@ -176,7 +182,8 @@ wfs_ruled AS (
     SELECT {{ wfs.listed(keep + ['all_cuts', 'all_values', 'all_present', 'counted_values', 'top', 'bottom',
         'single_values', 'round_values', 'fractions'] + wfs.tails() | map(attribute='name') | list) }},
         CASE
-            WHEN kind = 'numeric' AND counted_values <= {{ wfs.most_codes() }} AND counted_values * 2 <= all_present
+            WHEN kind = 'numeric' AND counted_values <= {{ wfs.most_codes() }}
+                AND counted_values * 2 <= all_present
                 AND greatest(top, -bottom) > {{ wfs.largest_exact() }} THEN false
             {%- if wfs.has_text(job) %}
             WHEN kind IS NULL AND all_words = 0 THEN all_values > 0

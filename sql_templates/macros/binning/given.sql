@@ -62,7 +62,8 @@ wfs_given AS (
 {%- endfor -%}
 -- The levels that were saved.
 wfs_levels AS (
-    {{ wfs.unnested('(%s) AS saved' % wfs.literal_rows(['feature', 'levels'], rows), 'levels', 'level', ['feature']) }}
+    {{ wfs.unnested('(%s) AS saved' % wfs.literal_rows(['feature', 'levels'], rows),
+        'levels', 'level', ['feature']) }}
 ),
 wfs_respelt AS (
     SELECT *,

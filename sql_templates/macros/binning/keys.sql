@@ -27,7 +27,8 @@
     {%- set label = '[ _.-]?(id|no|nr|nbr|num|number|key|ref)' -%}
     {{ return({
         'personal': '(?i)^(%s|%s)$|%s%s$' % (contact, person, person, label),
-        'key': '(^|[^A-Za-z])(id|Id|ID|key|Key|KEY|uuid|guid|UUID|GUID)$|[a-z](Id|ID|Key)$|(?i:%s%s)$' % (thing, label),
+        'key': '(^|[^A-Za-z])(id|Id|ID|key|Key|KEY|uuid|guid|UUID|GUID)$|[a-z](Id|ID|Key)$|(?i:%s%s)$'
+            % (thing, label),
         'postcode': '(?i)(^|[^a-z])(zip|post(al)?[ _.-]?code|zip[ _.-]?code|postal|plz)([^a-z]|$)',
         'amount': '(?i)amount|amnt|amt|price|income|revenue|balance|salary|value|cost|total|sales|spend|'
             ~ 'turnover|assets|limit|cents|bytes|population|time|date',
@@ -74,7 +75,8 @@
             {%- if is_vouched_for %}
             WHEN {{ is_vouched_for }} THEN NULL
             {%- endif %}
-            WHEN is_numeric AND {{ distinct_values }} < {{ wfs.fewest_key_values() }} AND {{ wfs.are_values_exact() }} THEN NULL
+            WHEN is_numeric AND {{ distinct_values }} < {{ wfs.fewest_key_values() }}
+                AND {{ wfs.are_values_exact() }} THEN NULL
             {%- if is_personal %}
             WHEN {{ is_personal }} THEN {{ signs.named_as_personal }}
             {%- endif %}
@@ -83,11 +85,14 @@
             {%- if is_key %}
             WHEN {{ is_key }} THEN {{ signs.named }}
             {%- endif %}
-            WHEN NOT is_numeric OR round_values * 2 > all_values{{ ' OR ' ~ is_amount if is_amount else '' }} THEN NULL
+            WHEN NOT is_numeric OR round_values * 2 > all_values{{ ' OR ' ~ is_amount if is_amount else '' }}
+                THEN NULL
             {%- for unit in [1, 1e3, 1e6, 1e9] %}
-            WHEN bottom > {{ '%.1e' % (first_second * unit) }} AND top < {{ '%.1e' % (last_second * unit) }} THEN NULL
+            WHEN bottom > {{ '%.1e' % (first_second * unit) }}
+                AND top < {{ '%.1e' % (last_second * unit) }} THEN NULL
             {%- endfor %}
-            WHEN (bottom >= {{ shortest_long_number }} AND top < 10 * bottom) OR (top > {{ wfs.largest_exact() }} AND bottom < -{{ wfs.largest_exact() }})
+            WHEN (bottom >= {{ shortest_long_number }} AND top < 10 * bottom)
+                OR (top > {{ wfs.largest_exact() }} AND bottom < -{{ wfs.largest_exact() }})
                 THEN {{ signs.long_numbers }}
         END
 {%- endmacro %}

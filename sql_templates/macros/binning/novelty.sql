@@ -1,8 +1,8 @@
 {# For drift: values that the baseline's bins would hide among others. #}
 
-{# Steps to `name`: the rows of `ruled`, each with its `novelty`. That is NULL, or else names a part of its bin
-   that drift compares apart: a value that grew heavy in some period, or the values beyond one end of the
-   baseline's range, if some period has far more of those than a fresh sample would bring. #}
+{# Steps to `name`: the rows of `ruled`, each with its `novelty`. That is NULL, or else names a part of its
+   bin that drift compares apart: a value that grew heavy in some period, or the values beyond one end of
+   the baseline's range, if some period has far more of those than a fresh sample would bring. #}
 {% macro novelty_steps(job, name, ruled) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set heavy_share, growth, outside_share, fewest_rows = 0.05, 5, 0.02, 10 -%}
@@ -14,7 +14,8 @@
 {{ name }}_sides AS (
     SELECT {{ kept }},
         CASE WHEN bucket < min(CASE WHEN is_baseline THEN bucket END) OVER ({{ feature }}) THEN 'below'
-            WHEN bucket > max(CASE WHEN is_baseline THEN bucket END) OVER ({{ feature }}) THEN 'above' END AS side,
+            WHEN bucket > max(CASE WHEN is_baseline THEN bucket END) OVER ({{ feature }})
+                THEN 'above' END AS side,
         {{ wfs.to_double('sum(copies * row_count) OVER (%s, segment1)' % feature) }} AS period_rows,
         {{ wfs.to_double(baseline_rows ~ ' OVER (%s)' % feature) }} AS baseline_rows,
         {{ wfs.to_double('sum(row_count) OVER (%s, segment1)' % value) }} AS value_rows,
@@ -24,10 +25,12 @@
 {{ name }}_flags AS (
     SELECT {{ kept }}, side,
         CASE WHEN value_rows >= greatest({{ heavy_share }} * period_rows, {{ fewest_rows }})
-            AND value_rows * baseline_rows > {{ growth }} * (value_baseline_rows + 1) * period_rows THEN 1 END AS grew,
+            AND value_rows * baseline_rows > {{ growth }} * (value_baseline_rows + 1) * period_rows
+                THEN 1 END AS grew,
         CASE WHEN sum({{ wfs.to_double('row_count') }}) OVER ({{ feature }}, segment1, side)
             >= greatest({{ outside_share }} * period_rows,
-                {{ fewest_rows }} + {{ unlikely }} * period_rows / (baseline_rows + 1)) THEN 1 END AS overflowed
+                {{ fewest_rows }} + {{ unlikely }} * period_rows / (baseline_rows + 1))
+                    THEN 1 END AS overflowed
     FROM {{ name }}_sides
 ),
 {{ name }} AS (

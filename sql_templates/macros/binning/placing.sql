@@ -8,7 +8,8 @@
    lowest_800, ...        the weight that lies in each of the feature's `tails`
    is_code                the row is no bin, but one value of a feature that is also tried as levels
 
-   For drift, a bin may be split by `novelty` (novelty.sql), and the period's columns take the last two's place. #}
+   For drift, a bin may be split by `novelty` (novelty.sql), and the period's columns take the last two's
+   place. #}
 
 {# Steps from a job's table to `wfs_counts`. #}
 {% macro count_steps(job) -%}
@@ -44,7 +45,8 @@ SELECT * FROM wfs_counts
 {%- set tails = [] if job.period else wfs.tails() -%}
 {%- set is_level = 'NOT is_numeric' -%}
 {%- if wfs.has_text(job) -%}
-    {%- set is_level = '(NOT is_numeric OR (kind IS NULL AND highest IS NULL AND NOT %s))' % wfs.is_blank_text('level') -%}
+    {%- set is_level = '(NOT is_numeric OR (kind IS NULL AND highest IS NULL AND NOT %s))'
+        % wfs.is_blank_text('level') -%}
 {%- endif -%}
 {{ wfs.given_steps(job, fine) if job.binning else wfs.fitted_steps(job, fine) }},
 {%- if job.period %}
@@ -73,14 +75,15 @@ wfs_placed AS (
         CASE WHEN {{ is_level }} THEN 1 ELSE copies END AS merged,
         CASE WHEN {{ is_level }} THEN copies ELSE 1 END AS copies,
         {%- for tail in tails %}
-        highest {{ '<=' if tail.end == 'lowest' else '>' }} {{ wfs.element('tail_cuts', loop.index) }} AS is_{{ tail.name }},
+        highest {{ '<=' if tail.end == 'lowest' else '>' }} {{ wfs.element('tail_cuts', loop.index) }}
+            AS is_{{ tail.name }},
         {%- endfor %}
         CASE WHEN is_numeric{{ ' AND NOT is_code' if tails else '' }}
             THEN {{ wfs.bin_position('highest', 'cuts', wfs.most_places(job)) }} END AS place
     FROM wfs_views
 ),
 -- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
-wfs_counts AS (
+wfs_counts AS {{ wfs.fence() }}(
     SELECT feature, kind, coalesce({{ wfs.to_text('place') }}, level) AS bin,
         max(CASE WHEN place > 1 THEN {{ wfs.element('cuts', 'place - 1') }} END) AS lower_cut,
         max(CASE WHEN {{ wfs.element('cuts', 'place') }} < {{ wfs.number('inf') }}

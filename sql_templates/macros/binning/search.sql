@@ -15,7 +15,8 @@
    most `most` items. #}
 {% macro bin_position(number, cuts, most) -%}
     {%- set items = [] -%}
-    {%- for position in range(1, most) %}{% do items.append(warehouse_fs.element(cuts, position)) %}{% endfor -%}
+    {%- for position in range(1,
+        most) %}{% do items.append(warehouse_fs.element(cuts, position)) %}{% endfor -%}
     CASE WHEN {{ number }} IS NOT NULL
             THEN {{ warehouse_fs.search_cuts(number, items, range(1, most + 1) | list) }} END
 {%- endmacro %}

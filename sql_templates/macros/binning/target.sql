@@ -29,13 +29,15 @@ wfs_outcomes AS (
 ),
 {%- if rounds %}
 wfs_outcome_range AS (
-    SELECT feature, count(*) AS all_rows, min(CASE WHEN abs(number) < {{ safe_to_round }} THEN number END) AS bottom
+    SELECT feature, count(*) AS all_rows,
+        min(CASE WHEN abs(number) < {{ safe_to_round }} THEN number END) AS bottom
     FROM wfs_outcomes
     GROUP BY feature
 ),
 {%- endif %}
 wfs_outcome_values AS (
-    SELECT {{ wfs.broadcast('r') if rounds else '' }}o.feature, max(number) AS number, {{ wfs.to_double(wfs.count_rows(job)) }} AS value_rows
+    SELECT {{ wfs.broadcast('r') if rounds else '' }}o.feature, max(number) AS number,
+        {{ wfs.to_double(wfs.count_rows(job)) }} AS value_rows
     FROM wfs_outcomes o
     {%- if rounds %}
     JOIN wfs_outcome_range r ON o.feature = r.feature

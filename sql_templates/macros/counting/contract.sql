@@ -60,13 +60,16 @@
         {%- do kinds.append(wfs.text(column.kind) if column.kind else wfs.to_text('NULL')) -%}
     {%- endfor -%}
     {%- if not job.long -%}
-        {{ return(kinds[0] if kinds | unique | list | length == 1 else wfs.element(wfs.array(kinds), 'feature')) }}
+        {{ return(kinds[0] if kinds | unique | list | length == 1
+            else wfs.element(wfs.array(kinds), 'feature')) }}
     {%- endif -%}
     {%- set overrides = [] -%}
     {%- for kind in ['numeric', 'categorical'] if job.long[kind] -%}
-        {%- do overrides.append("WHEN %s THEN '%s'" % (wfs.matches_names('feature', job.long[kind]), kind)) -%}
+        {%- do overrides.append("WHEN %s THEN '%s'"
+            % (wfs.matches_names('feature', job.long[kind]), kind)) -%}
     {%- endfor -%}
-    {{ return('CASE %s ELSE %s END' % (overrides | join('\n            '), kinds[0]) if overrides else kinds[0]) }}
+    {{ return('CASE %s ELSE %s END' % (overrides | join('\n            '), kinds[0])
+        if overrides else kinds[0]) }}
 {% endmacro %}
 
 {# The step `name`: the rows to count, whose class is a bin if the target needs bins. #}

@@ -39,7 +39,8 @@
 {%- set kept = (['feature', 'bucket', 'lowest', 'highest', 'is_range'] + extra | list) | join(', ') -%}
 
 {{ name }}_buckets AS (
-    SELECT {{ wfs.broadcast('p') if job.period else '' }}feature, bucket, min(lowest) AS lowest, max(highest) AS highest,
+    SELECT {{ wfs.broadcast('p') if job.period else '' }}feature, bucket, min(lowest) AS lowest,
+        max(highest) AS highest,
         coalesce(min(lowest) < max(highest), max(highest) IS NOT NULL) AS is_range,
         {%- for alias, aggregate in extra.items() %}
         {{ aggregate }} AS {{ alias }},
@@ -66,7 +67,8 @@
 ),
 {{ name }} AS (
     SELECT {{ kept }}, all_rows, magnitude > {{ wfs.largest_exact() }} AS is_vast,
-        is_range AND (coalesce(row_count, 0) * {{ fineness }} > present OR buckets < {{ fineness }}) AS is_coarse,
+        is_range AND (coalesce(row_count, 0) * {{ fineness }} > present OR buckets < {{ fineness }})
+            AS is_coarse,
         {{ wfs.may_be_key(job) }} AS may_be_key
     FROM {{ name }}_columns
 )

@@ -48,7 +48,7 @@ macros:
     arguments: [*counts, *event]
 
   - name: drift
-    description: "A whole model: each column's PSI in each period, against the first. It takes the keyword arguments of `score`."
+    description: "A whole model: each column's PSI in each period, against a baseline. It takes the keyword arguments of `score`."
     arguments:
       - *relation
       - name: by
@@ -56,10 +56,13 @@ macros:
         description: The column that holds the date or the period.
       - name: target
         type: optional[column]
-        description: With a target, the result also has each period's gain.
+        description: With a target, the result also has each period's gain and Gini.
       - name: period
         type: string
         description: How dates are grouped, by day, week or month.
+      - name: baseline
+        type: optional[any]
+        description: The period to compare with, or a run A..B. By default the first that is no stub.
 
   - name: test_no_leak
     description: |
@@ -69,4 +72,4 @@ macros:
   - name: test_no_drift
     description: |
       Fails when a column's PSI in some period is above `max_psi` (0.25). Arguments: `by`, and optionally `period`,
-      `features`, `exclude`, `weight` and `rows_where` (SQL).
+      `baseline`, `target` (to fail on a reversed effect too), `event`, `features`, `exclude`, `weight` and `rows_where` (SQL).

@@ -74,7 +74,8 @@
 {%- endmacro %}
 
 {% macro default__agree(left, right, columns) -%}
-    {% for name in columns %}{{ '' if loop.first else ' AND ' }}{{ left }}.{{ name }} = {{ right }}.{{ name }}{% endfor %}
+    {% for name in columns %}{{ '' if loop.first
+        else ' AND ' }}{{ left }}.{{ name }} = {{ right }}.{{ name }}{% endfor %}
 {%- endmacro %}
 
 {% macro default__matches(value, pattern) -%}
@@ -132,6 +133,8 @@
 {%- endmacro %}
 
 {% macro default__broadcast(aliases) %}{% endmacro %}
+
+{% macro default__fence() %}{% endmacro %}
 
 {% macro default__grouping_sets(keys, sets) -%}
     GROUPING SETS (

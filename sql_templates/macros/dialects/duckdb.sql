@@ -48,6 +48,9 @@
     CASE WHEN isfinite({{ value }}) THEN {{ warehouse_fs.default__period_start(value, period) }} END
 {%- endmacro %}
 
+{# On version 1.4, planning doubles with each window in a chain. #}
+{% macro duckdb__fence() %}MATERIALIZED {% endmacro %}
+
 {# Planning grows with the square of a branch's operators. #}
 {% macro duckdb__columns_at_once(wanted, all) %}
     {{ return(wanted) }}

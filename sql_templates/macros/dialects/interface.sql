@@ -73,7 +73,8 @@
     {{ return(adapter.dispatch('grouping_key', 'warehouse_fs')(double)) }}
 {% endmacro %}
 
-{# A join's condition: the relations `left` and `right` agree in these columns, none of which is NULL in both. #}
+{# A join's condition: the relations `left` and `right` agree in these columns, none of which is NULL in
+   both. #}
 {% macro agree(left, right, columns) %}
     {{ return(adapter.dispatch('agree', 'warehouse_fs')(left, right, columns)) }}
 {% endmacro %}
@@ -150,6 +151,11 @@
 {# A hint, to follow SELECT, that these sides of a join are small. #}
 {% macro broadcast(aliases) %}
     {{ return(adapter.dispatch('broadcast', 'warehouse_fs')(aliases)) }}
+{% endmacro %}
+
+{# What goes after a step's AS, so that it is planned apart from the steps after it. #}
+{% macro fence() %}
+    {{ return(adapter.dispatch('fence', 'warehouse_fs')()) }}
 {% endmacro %}
 
 {# What follows GROUP BY. `sets` are lists of some of `keys`. #}

@@ -67,7 +67,8 @@
 
 {# A join on one bigint is much the fastest. #}
 {% macro spark__agree(left, right, columns) -%}
-    {% for side in [left, right] %}{{ '' if loop.first else ' = ' }}xxhash64({{ side }}.{{ columns | join(', %s.' % side) }}){% endfor %}
+    {% for side in [left, right] %}{{ '' if loop.first
+        else ' = ' }}xxhash64({{ side }}.{{ columns | join(', %s.' % side) }}){% endfor %}
 {%- endmacro %}
 
 {% macro spark__matches(value, pattern) -%}

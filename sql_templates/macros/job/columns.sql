@@ -5,7 +5,8 @@
 {% macro type_family(sql_type) %}
     {%- set spelt = sql_type | lower | trim -%}
     {%- if spelt.endswith(']') %}{{ return('other') }}{% endif -%}
-    {%- if modules.re.match('(decimal|numeric)[(][0-9]+(, *0)?[)]$', spelt) %}{{ return('integer') }}{% endif -%}
+    {%- if modules.re.match('(decimal|numeric)[(][0-9]+(, *0)?[)]$',
+        spelt) %}{{ return('integer') }}{% endif -%}
     {%- set word = modules.re.match('[a-z_]*', spelt).group() -%}
     {%- for family, words in warehouse_fs.type_words().items() if word in words -%}
         {{ return(family) }}

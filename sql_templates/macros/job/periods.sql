@@ -7,8 +7,11 @@
 {%- set segment = job.segments[0] -%}
 {%- set stub_ratio, own = 10, 'PARTITION BY owner' -%}
 {%- set ends = (job.baseline | string).split('..') if job.baseline is not none else [] -%}
+{%- set label_order = ['spelt_number', 'year_number', 'month_number', 'first_figure', 'second_figure']
+    if segment.type == 'text' else [] -%}
 wfs_period_rows AS (
-    SELECT {{ 'feature' if job.long else "''" }} AS owner, segment1 AS period, {{ wfs.to_double(wfs.count_rows(job)) }} AS period_rows,
+    SELECT {{ 'feature' if job.long else "''" }} AS owner, segment1 AS period,
+        {{ wfs.to_double(wfs.count_rows(job)) }} AS period_rows,
         {{ wfs.as_level('segment1', 'text' if segment.kind == 'temporal' else segment.type) }} AS label
     FROM (
     {{ wfs.source_rows(wfs.revised(job, columns=[])) }}
@@ -21,17 +24,19 @@ wfs_period_rows AS (
 {%- endif %}
 wfs_period_ranks AS (
     SELECT owner, period, label, period_rows,
-        row_number() OVER ({{ own }} ORDER BY {{ 'spelt_number, year_number, month_number, first_figure, second_figure, ' if segment.type == 'text' else '' }}period)
-            AS period_rank,
+        row_number() OVER ({{ own }} ORDER BY {{ wfs.leading(label_order) }}period) AS period_rank,
         -- A stub has few rows, or far fewer than the others.
         period_rows * {{ stub_ratio }} >= avg(period_rows) OVER ({{ own }})
-            AND (period_rows >= {{ wfs.fewest_period_rows() }} OR max(period_rows) OVER ({{ own }}) < {{ wfs.fewest_period_rows() }}) AS is_full
+            AND (period_rows >= {{ wfs.fewest_period_rows() }} OR max(period_rows) OVER ({{ own }})
+                < {{ wfs.fewest_period_rows() }}) AS is_full
     FROM {{ 'wfs_period_labels' if segment.type == 'text' else 'wfs_period_rows' }}
 ),
 wfs_period_ends AS (
     SELECT owner, period, label, period_rows, period_rank,
-        min(CASE WHEN {{ wfs.is_period(job, ends[0]) if ends else 'is_full' }} THEN period_rank END) OVER ({{ own }}) AS first_rank,
-        {{ 'max' if ends else 'min' }}(CASE WHEN {{ wfs.is_period(job, ends[-1]) if ends else 'is_full' }} THEN period_rank END) OVER ({{ own }}) AS last_rank
+        min(CASE WHEN {{ wfs.is_period(job, ends[0]) if ends else 'is_full' }} THEN period_rank END)
+            OVER ({{ own }}) AS first_rank,
+        {{ 'max' if ends else 'min' }}(CASE WHEN {{ wfs.is_period(job, ends[-1]) if ends else 'is_full' }}
+            THEN period_rank END) OVER ({{ own }}) AS last_rank
     FROM wfs_period_ranks
 ),
 wfs_periods AS (
@@ -39,7 +44,8 @@ wfs_periods AS (
         coalesce(period_rank BETWEEN first_rank AND last_rank, false) AS is_baseline
     FROM wfs_period_ends
     {%- if ends and not job.survey %}
-    WHERE {{ wfs.require('first_rank <= last_rank', 'The baseline is not a period, or a run of periods, of the table.') }}
+    WHERE {{ wfs.require('first_rank <= last_rank',
+        'The baseline is not a period, or a run of periods, of the table.') }}
     {%- endif %}
 )
 {%- endmacro %}
@@ -61,7 +67,8 @@ ORDER BY max(period_rank), label
 
 {# Joins each row of `c` to its period `p`, and so leaves out the rows that have none. #}
 {% macro join_periods(job, left='c') -%}
-    JOIN {{ job.periods }} p ON {{ left }}.segment1 = p.period{{ ' AND %s.feature = p.owner' % left if job.long else '' }}
+    JOIN {{ job.periods }} p
+        ON {{ left }}.segment1 = p.period{{ ' AND %s.feature = p.owner' % left if job.long else '' }}
 {%- endmacro %}
 
 {# Whether a period is the one that the user wrote. Dates take any day of the period, a month or a year. #}
@@ -105,7 +112,8 @@ ORDER BY max(period_rank), label
             THEN {{ wfs.parsed(text) }} END, 0) AS {{ figure }},
         {%- endfor %}
         CASE WHEN {{ is_free }} AND month_name <> ''
-            THEN instr('jan feb mar apr may jun jul aug sep oct nov dec', month_name) ELSE 0 END AS month_number
+            THEN instr('jan feb mar apr may jun jul aug sep oct nov dec', month_name)
+                ELSE 0 END AS month_number
     FROM {{ name }}_parts
 )
 {%- endmacro %}

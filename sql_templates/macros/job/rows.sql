@@ -90,14 +90,16 @@
 
 {% macro has_double_class(job) %}
     {%- set target = job.target -%}
-    {{ return(target.type == 'float' or (target.kind in ['numeric', 'temporal'] and target.type != 'integer')) }}
+    {{ return(target.type == 'float'
+        or (target.kind in ['numeric', 'temporal'] and target.type != 'integer')) }}
 {% endmacro %}
 
 {# A class, after counting, as text. #}
 {% macro class_label(job) %}
     {%- if not job.target %}{{ return('class') }}{% endif -%}
     {%- if job.target_cuts is not none %}{{ return(warehouse_fs.to_text('class')) }}{% endif -%}
-    {{ return(warehouse_fs.as_level('class', 'float' if warehouse_fs.has_double_class(job) else job.target.type)) }}
+    {{ return(warehouse_fs.as_level('class', 'float' if warehouse_fs.has_double_class(job)
+        else job.target.type)) }}
 {% endmacro %}
 
 {% macro segment_value(segment, period) %}

@@ -18,7 +18,8 @@ wfs_ranked AS (
         copies * row_count AS row_count, copies * weight AS weight,
         CASE
             WHEN highest IS NOT NULL OR bin IS NULL THEN bin
-            WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }} THEN '{{ wfs.other_level() }}'
+            WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }}
+                THEN '{{ wfs.other_level() }}'
             WHEN dense_rank() OVER (
                 PARTITION BY feature
                 ORDER BY CASE WHEN highest IS NULL AND bin <> '{{ wfs.other_level() }}'
@@ -35,11 +36,13 @@ wfs_pooled AS (
     GROUP BY feature, kind, bin, class
 ),
 {{ wfs.event_steps('wfs_events', 'wfs_pooled',
-    ['feature', 'kind', 'bin', 'class', 'lower_cut', 'upper_cut', 'row_count', 'weight'], 'weight', job.event) }},
+    ['feature', 'kind', 'bin', 'class', 'lower_cut', 'upper_cut', 'row_count', 'weight'],
+        'weight', job.event) }},
 -- Each class's rows, as a member of a JSON object.
 wfs_labelled AS (
     SELECT *,
-        concat('"', replace(replace(class, {{ backslash }}, {{ wfs.text('\\\\') }}), {{ quote }}, {{ wfs.text('\\"') }}),
+        concat('"', replace(replace(class, {{ backslash }}, {{ wfs.text('\\\\') }}),
+            {{ quote }}, {{ wfs.text('\\"') }}),
             '": ', {{ wfs.to_text('row_count') }}) AS class_count
     FROM wfs_events
 ),
@@ -68,18 +71,21 @@ SELECT feature, bin, {{ wfs.cut_as_written(job, 'lower_cut') }} AS {{ wfs.quote(
     {{ wfs.woe('event_weight', 'other_weight', 'all_events', 'all_others', 'all_weight / all_rows') }} AS woe,
     kind, concat('{', {{ wfs.joined('class_counts', ', ') }}, '}') AS class_rows
 FROM wfs_beside_totals
-{{ wfs.order_by(['feature', 'CASE WHEN bin IS NULL THEN 1 ELSE 0 END', wfs.quote('upper') ~ ' NULLS LAST', 'bin']) }}
+{{ wfs.order_by(['feature', 'CASE WHEN bin IS NULL THEN 1 ELSE 0 END', wfs.quote('upper')
+    ~ ' NULLS LAST', 'bin']) }}
 {%- endmacro %}
 
 {# The part of `counts` that is about some features, as it would follow FROM. #}
 {% macro counts_of(counts, features) -%}
-    (SELECT * FROM {{ counts }} WHERE {{ warehouse_fs.is_among('feature', features) if features else 'false' }}) AS chosen
+    (SELECT * FROM {{ counts }}
+        WHERE {{ warehouse_fs.is_among('feature', features) if features else 'false' }}) AS chosen
 {%- endmacro %}
 
 {# Each feature's event rate over all its rows. Those of a long table need not share their rows. #}
 {% macro event_rates_query(counts, event) -%}
 SELECT feature,
-    sum(CASE WHEN class = {{ warehouse_fs.text(event) }} THEN copies * weight ELSE 0 END) / sum(copies * weight) AS rate
+    sum(CASE WHEN class = {{ warehouse_fs.text(event) }} THEN copies * weight ELSE 0 END)
+        / sum(copies * weight) AS rate
 FROM {{ counts }}
 WHERE NOT is_code
 GROUP BY feature

@@ -6,7 +6,8 @@
 {%- set stable_psi, moving_psi, reversed_z = 0.1, 0.25, -3 -%}
 {%- set columns = ['feature', 'segment1', 'period_rank', 'is_baseline', 'kind', 'bin', 'class',
                    'row_count', 'weight', 'squares', 'copies'] -%}
-{%- set keys = ['feature', 'segment1', 'period_rank', 'is_baseline', 'period_rows', 'baseline_rows', 'psi', 'may_be_chance'] -%}
+{%- set keys = ['feature', 'segment1', 'period_rank', 'is_baseline', 'period_rows',
+    'baseline_rows', 'psi', 'may_be_chance'] -%}
 {%- set baseline = 'CASE WHEN is_baseline THEN %s END) OVER (PARTITION BY feature)' -%}
 {{ wfs.opening_steps('drift', wfs.revised(job, named_levels=wfs.most_levels()), counts) }},
 {{ wfs.pool_steps('wfs_pooled', columns) }},
@@ -27,7 +28,8 @@ wfs_labelled AS (
 {{ wfs.measure_steps('wfs_labelled', keys) }},
 wfs_drift AS (
     SELECT {{ wfs.listed(keys) }},
-        CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1 THEN held_out_gain END AS held_out_gain,
+        CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1
+            THEN held_out_gain END AS held_out_gain,
         avg({{ baseline % 'CASE WHEN classes > 1 THEN gain END' }} AS baseline_gain,
         -- The baseline's own Gini is flattered by its pools, as chi-squared is.
         sum({{ baseline % 'gini_z * abs(gini_z)' }}
@@ -71,7 +73,8 @@ FROM wfs_drift
         sum(CASE WHEN is_baseline THEN weight ELSE 0 END) OVER ({{ bin }})
             / sum(CASE WHEN is_baseline THEN copies * weight END) OVER ({{ feature }}) AS share_of_baseline,
         sum(row_count) OVER ({{ bin }}, segment1) AS rows_in_period,
-        sum(weight) OVER ({{ bin }}, segment1) / sum(copies * weight) OVER ({{ feature }}, segment1) AS share_of_period
+        sum(weight) OVER ({{ bin }}, segment1) / sum(copies * weight)
+            OVER ({{ feature }}, segment1) AS share_of_period
     FROM wfs_counts
     WHERE kind <> 'other'
 ),
@@ -82,7 +85,8 @@ FROM wfs_drift
             WHEN novelty IS NOT NULL THEN novelty
             WHEN NOT is_level OR (share_of_baseline >= {{ large_share }} AND rows_in_baseline > 1)
                 OR (share_of_baseline >= {{ small_share }} AND rows_in_baseline >= {{ small_rows }})
-                OR count(CASE WHEN share_of_period >= {{ large_share }} AND rows_in_period >= {{ heavy_rows }} THEN 1 END)
+                OR count(CASE WHEN share_of_period >= {{ large_share }}
+                    AND rows_in_period >= {{ heavy_rows }} THEN 1 END)
                     OVER ({{ bin }}) > 0 THEN concat('=', bin)
             WHEN key_values = {{ signs.named_as_personal }} THEN 'new'
             WHEN rows_in_baseline <= CASE WHEN is_baseline THEN 1 ELSE 0 END THEN 'new'
@@ -97,7 +101,8 @@ FROM wfs_drift
 {%- set wfs = warehouse_fs -%}
 {%- set kept = wfs.listed(columns + ['is_event']) -%}
 {%- set in_baseline = 'sum(CASE WHEN is_baseline AND %s THEN copies * %s ELSE 0 END)' -%}
-{{ wfs.event_steps(name ~ '_events', pooled, columns, 'copies * weight', event, among='PARTITION BY feature') }},
+{{ wfs.event_steps(name ~ '_events', pooled, columns, 'copies * weight', event,
+    among='PARTITION BY feature') }},
 {{ name }}_baseline AS (
     SELECT {{ kept }},
         {%- for side, test in {'events': 'is_event', 'others': 'NOT is_event'}.items() %}
@@ -110,7 +115,8 @@ FROM wfs_drift
 {{ name }}_woe AS (
     SELECT {{ wfs.listed(columns) }},
         CASE WHEN all_events > 0 AND all_others > 0 THEN is_event END AS is_event,
-        round({{ wfs.woe('events', 'others', 'all_events', 'all_others', '(all_events + all_others) / all_rows') }}, 10) AS woe
+        round({{ wfs.woe('events', 'others', 'all_events', 'all_others',
+            '(all_events + all_others) / all_rows') }}, 10) AS woe
     FROM {{ name }}_baseline
 ),
 {{ wfs.gini_steps(name, name ~ '_woe', ['feature', 'segment1'], columns) }}
@@ -125,7 +131,7 @@ FROM wfs_drift
 {%- set if_absent = wfs.psi_term(empty, 'expected') -%}
 {%- set feature, period = 'OVER (PARTITION BY feature)', 'OVER (PARTITION BY feature, segment1)' -%}
 {%- set pool, cell = 'OVER (PARTITION BY feature, pool)', 'OVER (PARTITION BY feature, pool, segment1)' -%}
-{{ name }}_shares AS (
+{{ name }}_shares AS {{ wfs.fence() }}(
     SELECT {{ kept }}, pool,
         sum(CASE WHEN is_baseline THEN copies * weight ELSE 0 END) {{ pool }}
             / sum(CASE WHEN is_baseline THEN copies * weight END) {{ feature }} AS expected,
@@ -151,7 +157,8 @@ FROM wfs_drift
         count(class) {{ period }} AS labelled_cells
     FROM {{ name }}_shares
 ),
--- Two samples of one table give a PSI of about chi-squared times this sum of inverses, and a small pool may vanish.
+-- Two samples of one table give a PSI of about chi-squared times this sum of inverses,
+-- and a small pool may vanish.
 {{ name }} AS (
     SELECT {{ kept }}, period_rows, baseline_rows, pools, labelled_cells,
         CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,

@@ -20,7 +20,7 @@
                 THEN NULL
             {%- if event is not none %}
             {%- set label = wfs.text(event | lower if event is boolean else event) %}
-            {%- set is_known = 'lower({0}) = lower(first_class) OR lower({0}) = lower(last_class)'.format(label) %}
+            {%- set is_known = 'lower(%s) IN (lower(first_class), lower(last_class))' % label %}
             WHEN first_class = {{ label }} OR last_class = {{ label }} THEN class = {{ label }}
             ELSE {{ wfs.require(is_known, 'The event is not one of the two classes of the target.') }}
                 AND lower(class) = lower({{ label }})

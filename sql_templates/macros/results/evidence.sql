@@ -2,7 +2,8 @@
    in the order below. #}
 
 {% macro evidence_inputs() %}
-    {{ return(['is_event', 'lowest', 'highest', 'key_values'] + warehouse_fs.tails() | map(attribute='name') | list) }}
+    {{ return(['is_event', 'lowest', 'highest', 'key_values']
+        + warehouse_fs.tails() | map(attribute='name') | list) }}
 {% endmacro %}
 
 {# The class to which nothing happened: the one that is not the event, or else the largest. #}
@@ -28,7 +29,8 @@
         {%- endfor %}
         sum(CASE WHEN is_default THEN 0 ELSE copies * weight END) / max(all_weight) AS filled,
         sum(CASE WHEN is_default AND bin IS NOT NULL THEN bin_share ELSE 0 END) AS default_values,
-        sum(CASE WHEN bin_rows >= {{ wfs.fewest_pure_rows() }} AND bin_classes = 1 THEN copies * weight ELSE 0 END)
+        sum(CASE WHEN bin_rows >= {{ wfs.fewest_pure_rows() }} AND bin_classes = 1
+            THEN copies * weight ELSE 0 END)
             / max(class_weight) AS pure_share,
         sum(CASE WHEN bin IS NOT NULL THEN bin_share * bin_rows * bin_rows ELSE 0 END) AS squared_rows,
         sum(CASE WHEN is_repeated THEN bin_share ELSE 0 END) AS repeated_bins,
@@ -58,14 +60,17 @@
         sum(CASE WHEN is_filled THEN prior ELSE 0 END) AS filled_prior,
         count(CASE WHEN is_filled THEN 1 END) AS filled_classes,
         max(CASE WHEN is_filled THEN is_event ELSE 0 END) = 1 AS fills_event,
-        max(is_event * pure_share) AS pure_event_share, max(is_event * pure_share * row_count) AS pure_event_rows,
+        max(is_event * pure_share) AS pure_event_share,
+            max(is_event * pure_share * row_count) AS pure_event_rows,
         sum(squared_rows) AS squared_rows,
         round(sum(repeated_bins)) AS repeated_bins, round(sum(pure_repeated_bins)) AS pure_repeated_bins,
-        min(row_count - missing) >= {{ wfs.fewest_pure_rows() }} AND max(lowest) > min(highest) AS ranges_apart,
+        min(row_count - missing) >= {{ wfs.fewest_pure_rows() }}
+            AND max(lowest) > min(highest) AS ranges_apart,
         min(lowest) < max(highest) AS has_range
 {%- endmacro %}
 
 {# One term of a divergence: a share, times the log of its ratio to the share expected. #}
 {% macro surprise(share, expected) -%}
-    CASE WHEN {{ share }} > 1e-15 AND {{ expected }} > 0 THEN {{ share }} * ln({{ share }} / ({{ expected }})) ELSE 0 END
+    CASE WHEN {{ share }} > 1e-15 AND {{ expected }} > 0 THEN {{ share }} * ln({{ share }} / ({{ expected }}))
+        ELSE 0 END
 {%- endmacro %}

@@ -97,14 +97,16 @@ wfs_sums AS (
         {%- endif %}
         greatest({{ wfs.total('target_entropy') }}, {{ zero }}) / ln(2) AS target_entropy,
         {%- for name in ['split_info', 'gain', 'chi_squared'] %}
-        CASE WHEN {{ has_bins }} THEN greatest({{ wfs.total(name) }}, {{ zero }}){{ '' if loop.last else ' / ln(2)' }}
+        CASE WHEN {{ has_bins }}
+            THEN greatest({{ wfs.total(name) }}, {{ zero }}){{ '' if loop.last else ' / ln(2)' }}
             ELSE {{ zero }} END AS {{ name }},
         {%- endfor %}
         CASE WHEN {{ has_bins }} THEN greatest(
             {%- for rows in smoothings %}
             {{ wfs.total('held_out_%d' % rows) }},
             {%- endfor %} {{ zero }}) / ln(2) ELSE {{ zero }} END AS held_out_gain,
-        CASE WHEN count(*) <> 2 THEN NULL WHEN {{ has_bins }} THEN {{ wfs.total('iv') }} ELSE {{ zero }} END AS iv,
+        CASE WHEN count(*) <> 2 THEN NULL WHEN {{ has_bins }} THEN {{ wfs.total('iv') }}
+            ELSE {{ zero }} END AS iv,
         {{ wfs.nearest_integer('sum(bins)') }} AS bins,
         CAST(sum(row_count) AS bigint) AS row_count, CAST(sum(missing) AS bigint) AS missing
     FROM {{ 'wfs_classes' if for_verdicts else 'wfs_terms' }}

@@ -22,7 +22,8 @@ wfs_counts AS (SELECT * FROM {{ counts }})
 {%- set wfs = warehouse_fs -%}
 {%- set segments = wfs.segment_keys(job) + ['rolled_up'] if job.segments else [] -%}
 {%- set keys = ['feature', 'is_code'] + segments -%}
-{%- set columns = keys + ['kind', 'bin', 'class', 'row_count', 'weight', 'squares', 'copies'] + wfs.evidence_inputs() -%}
+{%- set columns = keys + ['kind', 'bin', 'class', 'row_count', 'weight', 'squares', 'copies']
+    + wfs.evidence_inputs() -%}
 {%- set saved_woe = job.binning.saved_woe if job.binning else none -%}
 {%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] -%}
 {{ wfs.opening_steps('score', wfs.revised(job, named_levels=0), counts) }},
@@ -70,7 +71,8 @@ wfs_saved_woe AS (
     SELECT {{ wfs.broadcast('s') }}{{ wfs.listed(columns) }}, coalesce(saved_woe, 0) AS woe
     FROM {{ counts }} c
     LEFT JOIN wfs_saved_woe s
-        ON c.feature = s.saved_feature AND CASE WHEN c.bin IS NULL THEN '' ELSE concat('=', c.bin) END = s.saved_bin
+        ON c.feature = s.saved_feature AND CASE WHEN c.bin IS NULL THEN ''
+            ELSE concat('=', c.bin) END = s.saved_bin
 ),
 {{ wfs.gini_steps(name, name ~ '_woe', keys, columns, 'lower(class) = lower(%s)' % wfs.text(saved.event)) }}
 {%- endmacro %}
@@ -82,7 +84,8 @@ wfs_saved_woe AS (
 {%- set always = ['feature', 'is_code', 'kind', 'bin', 'class', 'copies'] -%}
 {%- set names, sets = [], [always] -%}
 {%- for segment in job.segments -%}
-    {%- do names.append('CASE WHEN grouping(%s) = 1 THEN %s END' % (segment.alias, wfs.text(segment.name))) -%}
+    {%- do names.append('CASE WHEN grouping(%s) = 1 THEN %s END'
+        % (segment.alias, wfs.text(segment.name))) -%}
     {%- for chosen in sets | list %}{% do sets.append(chosen + [segment.alias]) %}{% endfor -%}
 {%- endfor -%}
 -- The CUBE of the counts over the segments.

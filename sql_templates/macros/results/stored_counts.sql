@@ -1,4 +1,5 @@
-{# Counts as users store them. Those taken under the same cuts add up, so old rows need never be read again. #}
+{# Counts as users store them. Those taken under the same cuts add up, so old rows need never be read
+   again. #}
 
 {% macro stored_counts_query(job) -%}
 {{ warehouse_fs.opening_steps('counts', job, none) }}

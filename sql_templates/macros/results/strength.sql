@@ -21,7 +21,8 @@ wfs_tries AS (
         {{ least_evidence }} + {{ least_evidence }} * {{ uneven }} AS bar,
         greatest({{ wfs.listed(tails) }}) AS best_tail,
         greatest({{ wfs.listed(tails) }}) * effective_rows
-            - ({{ tails_cost }} + {{ class_cost }} * (classes - 2)) * (1 + {{ least_evidence }} * {{ uneven }}) AS tail_evidence,
+            - ({{ tails_cost }} + {{ class_cost }} * (classes - 2))
+                * (1 + {{ least_evidence }} * {{ uneven }}) AS tail_evidence,
         coalesce(max(CASE WHEN is_code THEN held_out_gain END) {{ feature }}, 0)
             * effective_rows * ln(2) - {{ codes_cost }} AS code_evidence,
         {%- for name in ['repeated_bins', 'pure_repeated_bins'] %}
@@ -36,7 +37,8 @@ wfs_tries AS (
 {%- set other = 'greatest(tail_evidence, code_evidence)' %}
 {%- set is_elsewhere -%}
     {{ other }} >= bar AND (bin_evidence < bar
-            OR greatest(tail_evidence / {{ tails_lead }}, code_evidence / {{ codes_lead }}) > held_out_gain * nats_per_bit)
+            OR greatest(tail_evidence / {{ tails_lead }}, code_evidence / {{ codes_lead }})
+                > held_out_gain * nats_per_bit)
 {%- endset %}
 wfs_strengths AS (
     SELECT wfs_tries.*, classes > 1 AND greatest(bin_evidence, {{ other }}) >= bar AS is_real,

@@ -6,9 +6,11 @@
     {%- set present = '(row_count - missing)' -%}
     {%- set has_levels = "kind = 'categorical' AND coalesce(key_values, 0) <> %d\n                AND %s >= "
         % (signs.named_as_postcode, levels) -%}
-    {%- set has_many, has_some = has_levels ~ wfs.fewest_key_values(), has_levels ~ wfs.fewest_key_values() // 5 -%}
+    {%- set has_many = has_levels ~ wfs.fewest_key_values() -%}
+    {%- set has_some = has_levels ~ wfs.fewest_key_values() // 5 -%}
     {%- set seldom_repeats = '%s <= %d * %s' % (present, wfs.most_rows_per_key(), levels) -%}
-    {%- set contact = '^([^@ ]+@[^@ ]+[.][A-Za-z]+|[+][0-9][0-9 ().-]{8,}|[(]?[0-9]{3}[) .-]+[0-9]{3}[ .-][0-9]{4})$' -%}
+    {%- set contact = '^([^@ ]+@[^@ ]+[.][A-Za-z]+|[+][0-9][0-9 ().-]{8,}|'
+        ~ '[(]?[0-9]{3}[) .-]+[0-9]{3}[ .-][0-9]{4})$' -%}
     {%- set way_out = ': mark it categorical to score its levels' -%}
     {%- set distinct = ['', levels, ' distinct values in ', present, ' rows'] -%}
     {%- set one_class_each = '{0} >= {2} AND {1} * 100 >= {0} * 99\n                '
@@ -16,7 +18,8 @@
     {{ return([
         ('unsupported', "kind = 'other'", ['nested or binary values are not scored']),
         ('constant', 'missing = row_count', ['every value is missing']),
-        ('constant', 'bins = 1 AND NOT coalesce(has_range, false)', ['one value in all ', 'row_count', ' rows']),
+        ('constant', 'bins = 1 AND NOT coalesce(has_range, false)',
+            ['one value in all ', 'row_count', ' rows']),
         ('identifier', 'key_values > 0',
             ['', 'key_values', ' distinct whole numbers in a dense run, like a row number']),
         ('identifier', 'key_values = %d' % signs.long_numbers,
@@ -40,18 +43,21 @@
              ' values repeat with one class each, like a customer key']),
         ('identifier', "lives_in = 'codes' AND "
             ~ one_class_each.format('repeated_codes', 'pure_repeated_codes', wfs.fewest_key_values()),
-            ['', wfs.nearest_integer('pure_repeated_codes'), ' values repeat with one class each, like a customer key']),
+            ['', wfs.nearest_integer('pure_repeated_codes'),
+                ' values repeat with one class each, like a customer key']),
     ]) }}
 {% endmacro %}
 
 {# A field that is filled in after the event: other rows hold one default value or none, and nearly all that
-   hold anything else are events, by odds of ten million to one. With more classes, a few of them are filled. #}
+   hold anything else are events, by odds of ten million to one. With more classes, a few of them are
+   filled. #}
 {% macro is_filled_after() -%}
     {%- set wfs = warehouse_fs -%}
     {%- set stray_rows, stray_share, most_strays, most_classes, least_evidence = 2, 0.02, 0.15, 3, 16 -%}
     default_values <= 1 AND filled < 1 AND filled_classes BETWEEN 1 AND {{ most_classes }}
                 AND (fills_event OR filled_prior <= 0.5) AND (filled_classes = 1 OR filled_prior <= 0.25)
-                AND exceptions <= least({{ stray_rows }} / effective_rows + {{ stray_share }} * filled, {{ most_strays }} * filled)
+                AND exceptions <= least({{ stray_rows }} / effective_rows + {{ stray_share }} * filled,
+                    {{ most_strays }} * filled)
                 AND exceptions <= {{ stray_share }} * (1 - filled_prior)
                 AND effective_rows * ({{ wfs.surprise('exceptions', 'filled * (1 - filled_prior)') }}
                     + {{ wfs.surprise('(filled - exceptions)', 'filled * filled_prior') }})
@@ -72,7 +78,8 @@
             ['may leak the target: ', wfs.percent('pure_event_share'),
              '% of the events are in bins that hold only events']),
         ('suspicious', wfs.is_filled_after(),
-            ['may leak the target: it is empty or at its default except for ', wfs.percent('filled'), '% of the rows, and ',
+            ['may leak the target: it is empty or at its default except for ',
+                wfs.percent('filled'), '% of the rows, and ',
              wfs.percent('(1 - exceptions / filled)'), '% of those ',
              "CASE WHEN fills_event THEN 'are events' WHEN filled_classes = 1 THEN 'are of one class'"
                 ~ " ELSE 'are of a few classes' END", '. Is it filled in after the outcome?']),
@@ -82,7 +89,8 @@
     ] -%}
     {%- if has_saved_woe -%}
         {%- do rules.append(('reversed', 'gini_z < %d' % reversed_z,
-            ['its effect has reversed since the bins were saved: their WoE gives a Gini of ', wfs.percent('gini'), '%'])) -%}
+            ['its effect has reversed since the bins were saved: their WoE gives a Gini of ',
+                wfs.percent('gini'), '%'])) -%}
     {%- endif -%}
     {{ return(rules + [
         ('weak', 'ranking_gain * 500 < target_entropy',
@@ -95,7 +103,8 @@
     CASE lives_in
                 WHEN 'codes' THEN ' as levels, and little in order: mark it categorical'
                 {%- for tail in warehouse_fs.tails() %}
-                WHEN '{{ tail.name }}' THEN ', in a thin tail: its {{ tail.end }} {{ '%g' % (100 / tail.one_in) }}% of values'
+                WHEN '{{ tail.name }}'
+                    THEN ', in a thin tail: its {{ tail.end }} {{ '%g' % (100 / tail.one_in) }}% of values'
                 {%- endfor %}
                 ELSE '' END
 {%- endmacro %}
@@ -129,7 +138,8 @@ wfs_reasoned AS (
             {%- for part in reason if part %}
                 {%- do parts.append(wfs.text(part) if reason.index(part) is even else wfs.to_text(part)) %}
             {%- endfor %}
-            WHEN {{ loop.index }} THEN {{ parts[0] if parts | length == 1 else 'concat(%s)' % parts | join(',\n                ') }}
+            WHEN {{ loop.index }} THEN {{ parts[0] if parts | length == 1 else 'concat(%s)'
+                % parts | join(',\n                ') }}
             {%- endfor %}
         END AS plain_reason
     FROM wfs_judged
@@ -137,7 +147,8 @@ wfs_reasoned AS (
 wfs_cliffs AS (
     SELECT wfs_reasoned.*,
         CASE WHEN ranking_gain >= {{ least_tower_share }} * target_entropy
-            AND ranking_gain >= {{ cliff_ratio }} * lead(ranking_gain) OVER ({{ peers }} ORDER BY ranking_gain DESC)
+            AND ranking_gain >= {{ cliff_ratio }} * lead(ranking_gain)
+                OVER ({{ peers }} ORDER BY ranking_gain DESC)
             AND row_number() OVER ({{ peers }} ORDER BY ranking_gain DESC) * 3 <= count(*) OVER ({{ peers }})
             THEN ranking_gain END AS cliff
     FROM wfs_reasoned
@@ -145,7 +156,8 @@ wfs_cliffs AS (
 wfs_verdicts AS (
     SELECT wfs_cliffs.*,
         CASE WHEN verdict = 'useful' AND ranking_gain >= min(cliff) OVER ({{ peers }})
-            THEN concat(plain_reason, ', far more than most: a leak, unless it is known before the outcome. Is it?')
+            THEN concat(plain_reason,
+                ', far more than most: a leak, unless it is known before the outcome. Is it?')
             ELSE plain_reason END AS reason
     FROM wfs_cliffs
 )

@@ -1,7 +1,8 @@
 {# Weight of evidence, and how well it orders other rows. #}
 
 {# `share` is a bin's share of the only class that it holds. Both classes get pseudo-rows at the base rate,
-   as many as put half a row in the empty one, which is `half_row` of that class. So the sign is never wrong. #}
+   as many as put half a row in the empty one, which is `half_row` of that class. So the sign is never
+   wrong. #}
 {% macro lone_woe(share, half_row) -%}
     ln(1 + ({{ share }}) / ({{ half_row }}))
 {%- endmacro %}
@@ -10,8 +11,10 @@
 {% macro woe(events, others, all_events, all_others, row) -%}
     {%- set event_share, other_share = events ~ ' / ' ~ all_events, others ~ ' / ' ~ all_others -%}
     CASE WHEN {{ all_events }} > 0 AND {{ all_others }} > 0 THEN CASE
-            WHEN {{ others }} = 0 THEN {{ warehouse_fs.lone_woe(event_share, '%s / 2 / %s' % (row, all_others)) }}
-            WHEN {{ events }} = 0 THEN -{{ warehouse_fs.lone_woe(other_share, '%s / 2 / %s' % (row, all_events)) }}
+            WHEN {{ others }} = 0
+                THEN {{ warehouse_fs.lone_woe(event_share, '%s / 2 / %s' % (row, all_others)) }}
+            WHEN {{ events }} = 0
+                THEN -{{ warehouse_fs.lone_woe(other_share, '%s / 2 / %s' % (row, all_events)) }}
             ELSE ln({{ event_share }}) - ln({{ other_share }})
         END END
 {%- endmacro %}
@@ -41,7 +44,8 @@
         round(sum(event_share * rank_score) OVER ({{ all }})
             - sum(other_share * rank_score) OVER ({{ all }}), 12) AS gini,
         sum(row_share * rank_score * rank_score) OVER ({{ all }})
-            * sum(pow(coalesce(event_share, other_share) / weight, 2) * squares / copies) OVER ({{ all }}) AS variance
+            * sum(pow(coalesce(event_share, other_share) / weight, 2) * squares / copies)
+                OVER ({{ all }}) AS variance
     FROM {{ name }}_ranks
 ),
 {{ name }} AS (

@@ -69,7 +69,11 @@ def _settings(jobs: dict[str, Job], options: Mapping[str, Any]) -> dict[str, str
         settings["by"] = [segment.name for segment in jobs["score"].segments]
     if drift := jobs.get("drift"):
         column = drift.segments[0]
-        settings |= {"drift": column.name, "period": column.kind == "temporal" and drift.period}
+        settings |= {
+            "baseline": drift.baseline and str(drift.baseline),
+            "drift": column.name,
+            "period": column.kind == "temporal" and drift.period,
+        }
     return {name.replace("_", "-"): text for name, value in settings.items() if (text := _as_text(value))}
 
 

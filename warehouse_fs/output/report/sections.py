@@ -17,8 +17,8 @@ Row: TypeAlias = dict[str, Any]
 MOST_SEGMENTS = 48
 MOST_PERIODS = 12
 VERDICTS = {
-    "Verdicts": ("useful", "weak", "noise", "suspicious", *UNUSABLE),
-    "Drift": ("stable", "moving", "shifted", "too few rows", "not assessed"),
+    "Verdicts": ("useful", "weak", "noise", "suspicious", "reversed", *UNUSABLE),
+    "Drift": ("stable", "moving", "shifted", "reversed", "too few rows", "not assessed"),
 }
 
 
@@ -39,7 +39,7 @@ def rankings(scores: pd.DataFrame) -> dict[str, Any]:
 
 def _ranked(scores: pd.DataFrame) -> list[Row]:
     """An identifier's gain would mislead, so unusable columns get no rank and no bar."""
-    gains = scores["held_out_gain"].mask(scores["verdict"].isin(UNUSABLE))
+    gains = scores["ranking_gain"].mask(scores["verdict"].isin(UNUSABLE))
     return scores.assign(
         rank=gains.notna().cumsum().where(gains.notna()),
         held_out_gain=gains,
@@ -62,7 +62,9 @@ def drift(result: pd.DataFrame) -> dict[str, Any]:
     if result.empty:
         raise InputError("Nested and binary columns have no drift. Choose others with --features.")
     by = result.columns[1]
-    periods = result.groupby(by)["rows"].max()
+    periods = result.sort_values("period_rank").groupby(by, sort=False)["rows"].max()
+    baseline = result.sort_values("period_rank").loc[lambda rows: rows["is_baseline"], by].unique()
+    labels = _period_labels(periods)
     latest = periods.tail(MOST_PERIODS)
     result = result.rename(columns={by: "period"})
     worst = worst_periods(result)
@@ -71,11 +73,12 @@ def drift(result: pd.DataFrame) -> dict[str, Any]:
         cells[row["feature"]][row["period"]] = row
     return {
         "by": by,
-        "first": periods.index[0],
-        "labels": _period_labels(periods),
+        "baseline": " to ".join(dict.fromkeys(str(labels[baseline[end]]) for end in (0, -1))),
+        "labels": labels,
         "periods": latest.to_dict(),
         "period_count": len(periods),
         "has_gain": "gain" in result,
+        "has_gini": "gini" in result and result["gini"].notna().any(),
         "columns": {
             row["feature"]: row | {"cells": cells[row["feature"]]} for row in worst.to_dict("records")
         },
@@ -92,12 +95,11 @@ def _period_labels(rows: pd.Series) -> dict[Any, Any]:
 
 def verdicts(page: dict[str, Any]) -> dict[str, Any]:
     """What the filters go by: each column's verdicts, and how many columns have each."""
-    tags = defaultdict(list)
     drifting = page["drift"]["columns"].values() if "drift" in page else ()
-    for row in (*page.get("ranking", ()), *drifting):
-        tags[row["feature"]].append(row["verdict"])
-    counts = Counter(verdict for column in tags.values() for verdict in column)
-    tallies = {
-        label: {name: counts[name] for name in names if counts[name]} for label, names in VERDICTS.items()
-    }
+    tags, tallies = defaultdict(list), {}
+    for label, rows in {"Verdicts": page.get("ranking", ()), "Drift": drifting}.items():
+        for row in rows:
+            tags[row["feature"]].append(row["verdict"])
+        counts = Counter(row["verdict"] for row in rows)
+        tallies[label] = {name: counts[name] for name in VERDICTS[label] if counts[name]}
     return {"tags": tags, "tallies": tallies}

@@ -56,7 +56,7 @@ def load_text(
     used = [column for column in columns.values() if column.is_used]
     texts = [column for column in columns.values() if column.type == "VARCHAR"]
     notes += remarks.layout_notes(found, columns) + remarks.mark_notes(used) + remarks.stray_notes(used)
-    notes += remarks.swallowed_rows(engine, table, texts, found[0])
+    notes += remarks.zone_notes(used) + remarks.swallowed_rows(engine, table, texts, found[0])
     target = (purpose.target or "").strip().casefold()
     notes += remarks.lookalike_notes([c for c in texts if c.is_used and c.name.casefold() != target])
     twins = changed_by_reading(engine, table, list(columns.values()))

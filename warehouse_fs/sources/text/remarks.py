@@ -5,6 +5,7 @@ from warehouse_fs.errors import some
 from warehouse_fs.privacy import quoting, quoting_part
 from warehouse_fs.sources.text.delimited import TextFile
 from warehouse_fs.sources.text.kinds import TextColumn
+from warehouse_fs.sources.text.spellings import IN_UTC
 
 _MOST_MARKS = 12
 
@@ -46,19 +47,31 @@ def mark_notes(columns: list[TextColumn]) -> list[str]:
     return [f"These marks were read as missing: {', '.join(counts[:_MOST_MARKS])}{more}."] if counts else []
 
 
+def zone_notes(columns: list[TextColumn]) -> list[str]:
+    """A month in UTC starts hours away from the local one."""
+    zoned = [column.name for column in columns if column.spellings[0].rewritten == IN_UTC]
+    return [f"The times of {some(zoned)} were converted to the time zone UTC."] if zoned else []
+
+
 def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
     strays = [column for column in columns if column.stray]
     notes = [_stray_note(column) for column in strays[:most]]
     if strays[most:]:
-        notes.append(f"Stray values also made text of {some(column.name for column in strays[most:])}.")
+        notes.append(f"There are stray values in {some(column.name for column in strays[most:])}.")
     return notes
 
 
 def _stray_note(column: TextColumn) -> str:
-    start = f"{column.name!r} was read as text because it holds"
+    is_numbers = column.spellings[0].assumes
+    start = (
+        f"{column.name!r} holds, among numbers,"
+        if is_numbers
+        else f"{column.name!r} was read as text because it holds"
+    )
     advice = (
-        "Under --numeric or saved bins, it is numbers, and such values are missing."
-        if column.spellings[0].assumes
+        "Words among many numbers get a bin each, and other text makes the column levels. "
+        "Under --numeric, both are missing."
+        if is_numbers
         else "Correct that, if it is a slip."
     )
     return quoting(f"{start} {(column.stray or '')[:40]!r}. {advice}", f"{start} a stray value. {advice}")

@@ -84,6 +84,10 @@ def _formatted(type: str, mark: str, unit: str) -> Spelling:
     return Spelling(type, pattern, plain, ("decimal", mark))
 
 
+IN_UTC = "timezone('UTC', TRY_CAST(@ AS TIMESTAMPTZ))"
+"""A cast straight to TIMESTAMP would drop the offset."""
+
+
 def _dates() -> list[Spelling]:
     day, month, gap = r"(?:0?[1-9]|[12]\d|3[01])", "(?:0?[1-9]|1[0-2])", "[-/. ]"
     clock = r"[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?"
@@ -92,8 +96,7 @@ def _dates() -> list[Spelling]:
     found = [
         Spelling("DATE", year_first),
         Spelling("TIMESTAMP", f"{year_first}(?:{clock})?"),
-        # A cast straight to TIMESTAMP would drop the offset.
-        Spelling("TIMESTAMP", year_first + clock + zone, "timezone('UTC', TRY_CAST(@ AS TIMESTAMPTZ))"),
+        Spelling("TIMESTAMP", year_first + clock + zone, IN_UTC),
     ]
     name = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*"
     orders = [

@@ -1,5 +1,6 @@
 {# DuckDB's pass over the table: one GROUP BY per column, by level or by bucket. Its result has the columns
-   of fine counts. `grids` holds each column's grid by name, or is none if they are in the step `wfs_grids`. #}
+   of fine counts. `grids` holds each column's grid by name, or is none if they are in the step
+   `wfs_grids`. #}
 
 {% macro duckdb_buckets_query(job, grids) -%}
 WITH
@@ -26,7 +27,8 @@ WITH
     {%- set others = job.columns | reject('in', texts) | list -%}
     {%- set branches = [] -%}
     {%- if others -%}
-        {%- do branches.append('SELECT *, 1 AS copies FROM (%s\n    )' % wfs.column_counts(job, others, grids)) -%}
+        {%- do branches.append('SELECT *, 1 AS copies FROM (%s\n    )'
+            % wfs.column_counts(job, others, grids)) -%}
     {%- endif -%}
     {%- if texts %}{% do branches.append(wfs.condensed_counts(job, texts)) %}{% endif -%}
     {{ wfs.duckdb_fine_counts(job, branches | join('\n    UNION ALL ')) }}
@@ -57,10 +59,12 @@ WITH
 
 {% macro condensed_counts(job, columns) -%}
     {%- set small_level_rows = 30 -%}
-    SELECT feature, max(level) AS level, {{ warehouse_fs.no_bucket() }}, both_rows, first_rows, count(*) AS copies
+    SELECT feature, max(level) AS level, {{ warehouse_fs.no_bucket() }}, both_rows,
+        first_rows, count(*) AS copies
     FROM ({{ warehouse_fs.column_counts(job, columns, grids={}) }})
     GROUP BY feature, both_rows, first_rows, level IS NULL,
-        CASE WHEN both_rows < {{ small_level_rows }} AND {{ warehouse_fs.is_word('level') }} THEN NULL ELSE level END
+        CASE WHEN both_rows < {{ small_level_rows }} AND {{ warehouse_fs.is_word('level') }}
+            THEN NULL ELSE level END
 {%- endmacro %}
 
 {# A scan for each column is the fastest, unless each would have to bin the target, find the period or look
@@ -72,7 +76,8 @@ WITH
         or (job.period and job.segments[0].kind == 'temporal')) -%}
     {%- set packs = [] if shares else wfs.packs_of(job, columns, grids) -%}
     {%- set branches = [wfs.pack_counts(job, packs)] if packs else [] -%}
-    {%- for group in columns | reject('in', packs | sum(start=[])) | batch(columns_per_scan if shares else 1) -%}
+    {%- for group in columns | reject('in', packs | sum(start=[])) | batch(columns_per_scan
+        if shares else 1) -%}
         {%- do branches.append(wfs.shared_scan(job, group, grids) if shares
             else wfs.column_count(job, group[0], grids, 'wfs_source')) -%}
     {%- endfor -%}
@@ -91,7 +96,8 @@ WITH
                 {%- for column in numbers %}
                 {%- set own = 'FILTER (feature = %s)' % wfs.text(column.name) %}
                     coalesce(max(shift) {{ own }}, 0) AS {{ column.alias }}_shift,
-                    coalesce(max(factor) {{ own }}, 1) AS {{ column.alias }}_factor{{ '' if loop.last else ',' }}
+                    coalesce(max(factor) {{ own }}, 1)
+                        AS {{ column.alias }}_factor{{ '' if loop.last else ',' }}
                 {%- endfor %}
                 FROM wfs_grids
             ) AS grids
@@ -104,7 +110,8 @@ WITH
 
 {% macro column_count(job, column, grids, source) -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set key, fields = wfs.bucket_key(job, column, grids) if column.is_number else wfs.level_key(column) -%}
+    {%- set key, fields = wfs.bucket_key(job, column, grids) if column.is_number
+        else wfs.level_key(column) -%}
     SELECT {{ 'feature' if job.long else wfs.place_of(job, column) ~ ' AS feature' }}, {{ fields }},
             {{ wfs.tallies(job) }}
         FROM {{ source }} GROUP BY {{ 'feature, ' if job.long else '' }}{{ key }}{{ wfs.tally_keys(job) }}
@@ -141,8 +148,9 @@ WITH
     {%- else -%}
         {%- set key, bucket, lowest, highest = column.alias, double, double, double -%}
     {%- endif -%}
-    {{ return([key, 'NULL::varchar AS level,\n            %s AS bucket,\n            %s AS lowest, %s AS highest'
-        % (bucket, lowest, highest)]) }}
+    {%- set fields = ['NULL::varchar AS level', bucket ~ ' AS bucket',
+        lowest ~ ' AS lowest', highest ~ ' AS highest'] -%}
+    {{ return([key, fields | join(',\n            ')]) }}
 {% endmacro %}
 
 {% macro no_bucket() -%}
@@ -156,12 +164,14 @@ WITH
     {%- if not wfs.is_paired(job) -%}
         class, {{ wfs.sum_rows(job) }}
     {%- elif job.target and job.target.type == 'integer' and job.survey.classes | sort == ['0', '1'] -%}
-        count(*) AS both_rows, {{ 'count(*) - ' if job.survey.classes[0] == '0' else '' }}sum(class)::bigint AS first_rows
+        count(*) AS both_rows,
+            {{ 'count(*) - ' if job.survey.classes[0] == '0' else '' }}sum(class)::bigint AS first_rows
     {%- else -%}
         count(*) AS both_rows, count_if(class = {{ wfs.text(job.survey.classes[0]) }})::bigint AS first_rows
     {%- endif -%}
 {%- endmacro %}
 
 {% macro tally_keys(job) -%}
-    {{ warehouse_fs.trailing(warehouse_fs.segment_keys(job)) }}{{ '' if warehouse_fs.is_paired(job) else ', class' }}
+    {{ warehouse_fs.trailing(warehouse_fs.segment_keys(job)) }}{{ ''
+        if warehouse_fs.is_paired(job) else ', class' }}
 {%- endmacro %}

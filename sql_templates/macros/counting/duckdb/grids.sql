@@ -33,7 +33,8 @@
     {#- Buckets are meant to be about half of the largest that is allowed. -#}
     {%- set steps_per_decile = wfs.fineness(job) / 5 -%}
     {%- set most_even_steps = 15 * wfs.fineness(job) -%}
-    {#- A sorted column's first rows say nothing of the rest, which this many bits suit if it grows evenly. -#}
+    {#- A sorted column's first rows say nothing of the rest, which this many bits suit if it grows
+       evenly. -#}
     {%- set bits_if_sorted = wfs.fineness(job).bit_length() -%}
     {%- set most_bits = bits_if_sorted + 3 -%}
     {%- set first_rows = '(SELECT *, row_number() OVER () AS position FROM (FROM %s LIMIT %d))'
@@ -49,7 +50,8 @@
         SELECT place AS feature,
             quantile_disc(number, [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1]) AS deciles,
             coalesce(abs(corr(number, position)) > {{ sorted_correlation }}, false) AS is_sorted,
-            bool_and({{ wfs.is_whole('number') }}) AS is_whole, count(number) AS seen, count_if(repeats = 1) AS seen_once,
+            bool_and({{ wfs.is_whole('number') }}) AS is_whole, count(number) AS seen,
+                count_if(repeats = 1) AS seen_once,
             max(repeats) >= {{ heavy_repeats }} OR count(number) < count(*) AS has_heavy_value
         FROM wfs_seen
         GROUP BY place
@@ -70,11 +72,13 @@
     SELECT {{ wfs.feature_name(wfs.revised(job, columns=numbers)) }} AS feature, has_heavy_value, span,
         seen <= {{ fewest_gridded_values }}
             OR (NOT is_sorted AND seen_once * 2 <= seen)
-            OR (NOT is_sorted AND is_whole AND (seen_once * 4 <= seen * 3 OR span <= {{ widest_raw_span }})) AS is_raw,
+            OR (NOT is_sorted AND is_whole AND (seen_once * 4 <= seen * 3 OR span <= {{ widest_raw_span }}))
+                AS is_raw,
         CASE WHEN is_raw THEN 0 WHEN is_sorted THEN -deciles[1]
             WHEN is_even THEN {{ wfs.shift_for('step') }} ELSE -best.centre END AS shift,
         CASE WHEN is_raw THEN 1 WHEN is_sorted THEN pow(2, 53 - {{ bits_if_sorted }}) + 1 WHEN is_even THEN 1
-            ELSE pow(2, 53 - least(round(log2({{ steps_per_decile }} / best.width)), {{ most_bits }})) + 1 END AS factor
+            ELSE pow(2, 53 - least(round(log2({{ steps_per_decile }} / best.width)), {{ most_bits }}))
+                + 1 END AS factor
     FROM (SELECT *, span < {{ most_even_steps }} * step AS is_even FROM wfs_widths)
 {%- endmacro %}
 

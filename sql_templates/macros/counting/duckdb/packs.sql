@@ -17,7 +17,8 @@
     {%- for next in narrow | sort(attribute='bits', reverse=true) -%}
         {%- set roomy = packs | selectattr('bits', 'le', array_bits - next.bits) | list -%}
         {%- if roomy -%}
-            {%- do roomy[0].update({'bits': roomy[0].bits + next.bits, 'columns': roomy[0].columns + next.columns}) -%}
+            {%- do roomy[0].update({'bits': roomy[0].bits + next.bits, 'columns': roomy[0].columns
+                + next.columns}) -%}
         {%- else -%}
             {%- do packs.append(next) -%}
         {%- endif -%}

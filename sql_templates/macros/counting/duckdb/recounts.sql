@@ -77,7 +77,8 @@ FROM (
     {%- endfor -%}
     {%- set counted -%}
     (
-        SELECT place AS feature, {{ wfs.cleaned('value') }} AS number, level, {{ keys }}, {{ wfs.sum_rows(job) }}
+        SELECT place AS feature, {{ wfs.cleaned('value') }} AS number, level,
+            {{ keys }}, {{ wfs.sum_rows(job) }}
         FROM (
             SELECT feature, place, {{ wfs.row_columns(job) | join(', ') }},
                 {{ wfs.by_place(wfs.each(wfs.double_of, job.columns)) }} AS value,
@@ -115,10 +116,12 @@ FROM (
     {%- for column in job.columns -%}
         {%- set is_integer = column.type == 'integer' -%}
         {%- set value = column.alias if is_integer else wfs.double_of(column) -%}
-        {%- set is_vast = modules.re.match('(?i) *(u?hugeint|ubigint|bignum|decimal|numeric)', column.sql_type) -%}
+        {%- set is_vast = modules.re.match('(?i) *(u?hugeint|ubigint|bignum|decimal|numeric)',
+            column.sql_type) -%}
         {#- DuckDB 1.4 cannot cast a bignum straight to a hugeint. -#}
         {%- set value = value ~ '::varchar' if column.sql_type | lower == 'bignum' else value -%}
-        {%- do wholes.append('TRY_CAST(%s AS %s)' % (value, 'hugeint' if is_integer and is_vast else 'bigint')) -%}
+        {%- do wholes.append('TRY_CAST(%s AS %s)'
+            % (value, 'hugeint' if is_integer and is_vast else 'bigint')) -%}
         {%- do fractions.append('false' if is_integer else 'NOT ' ~ wfs.is_whole(value)) -%}
     {%- endfor -%}
     SELECT {{ wfs.feature_name(job) }} AS feature, sum(bit_count(bits))::bigint AS distinct_values
@@ -138,7 +141,8 @@ FROM (
 {# The features of a relation, each with its place among the job's columns. #}
 {% macro places_of(job, relation) -%}
     SELECT DISTINCT feature,
-                    list_position({{ warehouse_fs.text_array(job.columns | map(attribute='name')) }}, feature) AS place
+                    list_position({{ warehouse_fs.text_array(job.columns | map(attribute='name')) }}, feature)
+                        AS place
                 FROM {{ relation }}
 {%- endmacro %}
 

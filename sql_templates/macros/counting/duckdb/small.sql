@@ -2,8 +2,9 @@
    than running it.
 
    The cuts must be exact, yet need few of the values. Unless some value holds a bin's worth of rows, each
-   cut, and each tail's end, is a quantile or the value before it. So the quantiles stay as they are, and the values between two
-   of them merge into one bucket. `merged` lists the columns for which that is worth trying. #}
+   cut, and each tail's end, is a quantile or the value before it. So the quantiles stay as they are, and
+   the values between two of them merge into one bucket. `merged` lists the columns for which that is worth
+   trying. #}
 
 {% macro duckdb_small_query(job, merged) -%}
 {%- set wfs = warehouse_fs -%}
@@ -19,7 +20,8 @@
         cell AS level, {{ wfs.no_bucket() }},
         {%- endif %}
         {{ wfs.tallies(job) }}, 1 AS copies
-    FROM ({{ wfs.unpivoted('wfs_source', wfs.each(wfs.double_of if columns[0].is_number else wfs.level_of, columns),
+    FROM ({{ wfs.unpivoted('wfs_source', wfs.each(wfs.double_of if columns[0].is_number
+        else wfs.level_of, columns),
         wfs.row_columns(job)) }})
     GROUP BY place, cell{{ wfs.tally_keys(job) }}
     {%- endset -%}
@@ -49,13 +51,15 @@ WITH
 {%- for share in (half_steps[2:-1:2] + tails) | sort -%}
     {%- do edges.append('edge%d' % shares.index(share)) if 'edge%d' % shares.index(share) not in edges -%}
 {%- endfor -%}
-{%- for edge in edges %}{% do buckets.append('%d + (number = %s)::int' % (2 * loop.index, edge)) %}{% endfor -%}
+{%- for edge in edges %}{% do buckets.append('%d + (number = %s)::int'
+    % (2 * loop.index, edge)) %}{% endfor -%}
 {%- set doubles = wfs.each(wfs.double_of, columns) -%}
 (WITH wfs_quantiles AS (
     SELECT place, quantile_disc(CASE WHEN NOT isnan(cell) THEN cell END, {{ shares }}::double[]) AS quantiles,
         -- A value with enough rows to fill a bin would cover two of the quantiles.
         list_unique(quantiles[:{{ half_steps | length }}]) = {{ half_steps | length }}
-            AND approx_count_distinct(cell) > {{ [2 * wfs.most_codes(), rows_per_step * steps] | max }} AS merges
+            AND approx_count_distinct(cell) > {{ [2 * wfs.most_codes(), rows_per_step * steps] | max }}
+                AS merges
     FROM ({{ wfs.unpivoted('wfs_source', doubles, []) }})
     GROUP BY place
 ),
@@ -68,7 +72,8 @@ SELECT {{ wfs.places_among(job, columns) }}[place] AS feature, NULL::varchar AS 
     min(number) AS lowest, max(number) AS highest, {{ wfs.tallies(job) }}, 1 AS copies
 FROM (
     SELECT place, number, {{ wfs.row_columns(job) | join(', ') }},
-        CASE WHEN merges AND NOT isnan(number) THEN {{ wfs.search_cuts('number', edges, buckets + [2 * edges | length + 2]) }}
+        CASE WHEN merges AND NOT isnan(number)
+            THEN {{ wfs.search_cuts('number', edges, buckets + [2 * edges | length + 2]) }}
             ELSE number END AS bucket
     FROM (SELECT *, {{ wfs.by_place(doubles) }} AS number FROM wfs_source, wfs_edges)
 )

@@ -20,7 +20,8 @@
 {{ wfs.second_look_steps(job, name ~ '_parts', seen, name ~ '_splits') }},
 -- The count.
 {{ name }}_bucketed AS (
-    SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number, s.distinct_values,
+    SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }},
+        number, s.distinct_values,
         CASE WHEN s.shift IS NULL THEN c.rounded
             WHEN array_contains(s.exact_parts, {{ wfs.part_of_bucket() }}) THEN number
             ELSE {{ wfs.part_of_bucket() }} END AS bucket
@@ -63,7 +64,8 @@
     {%- set wfs = warehouse_fs -%}
     {%- set parts, narrowest = 4 * wfs.fineness(job), wfs.number(1e-12) -%}
     CASE WHEN NOT {{ wfs.needs_split() }} THEN NULL
-            WHEN all_rows <= {{ wfs.exact_rows() }} OR highest - lowest <= (abs(highest) + {{ narrowest }}) * {{ narrowest }}
+            WHEN all_rows <= {{ wfs.exact_rows() }}
+                OR highest - lowest <= (abs(highest) + {{ narrowest }}) * {{ narrowest }}
                 THEN {{ wfs.number(0) }}
             ELSE {{ wfs.shift_for('(highest - lowest) / %d' % parts) }} END
 {%- endmacro %}
@@ -84,7 +86,8 @@
 {%- for column in split %}{% do extra.update({column: 'max(%s)' % column}) %}{% endfor -%}
 -- The second look.
 {{ name }}_cells AS (
-    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }}, {{ wfs.row_columns(job) | join(', ') }},
+    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }},
+        {{ wfs.row_columns(job) | join(', ') }},
         number, CASE WHEN s.may_be_key THEN number END AS key_value,
         CASE WHEN s.shift IS NULL THEN c.rounded ELSE {{ wfs.part_of_bucket() }} END AS bucket
     FROM {{ cells }} c

@@ -18,7 +18,8 @@
 -- The rows to count.
 {{ wfs.source_step(job, name ~ '_source') }},
 {%- for branch, columns in branches.items() if columns %}
-{%- set steps = wfs.level_steps if branch == 'levels' else wfs.binned_steps if job.binning else count_numbers %}
+{%- set steps = wfs.level_steps if branch == 'levels' else wfs.binned_steps
+    if job.binning else count_numbers %}
 {%- do used.append(name ~ '_' ~ branch) %}
 {{ steps(wfs.revised(job, columns=columns), used[-1], name ~ '_source', **kwargs) }},
 {%- endfor %}

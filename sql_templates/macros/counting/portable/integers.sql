@@ -42,7 +42,8 @@
         CASE WHEN abs({{ number }}) > {{ wfs.largest_exact() }} AND block_values <= {{ wfs.most_codes() }}
             THEN {{ wfs.to_text('cell') }} END AS level,
         CASE WHEN count_number = 1 THEN cell END AS distinct_value,
-        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND block_values > {{ wfs.most_codes() }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
+        CASE WHEN all_rows > {{ wfs.exact_rows() }}
+            AND block_values > {{ wfs.most_codes() }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
             THEN block + abs(block) * {{ wfs.number(2 ** -(block_bits + 3) / slices) }} * (
                 floor({{ wfs.number(slices) }} * (running - value_rows) / block_rows)
                 + floor({{ wfs.number(slices) }} * running / block_rows))
@@ -58,7 +59,8 @@
     GROUP BY feature, level, bucket, {{ keys }}
 ),
 {{ name }} AS (
-    {{ wfs.as_fine_counts(job, name ~ '_counts', level='level', bucket='bucket', lowest='lowest', highest='highest',
+    {{ wfs.as_fine_counts(job, name ~ '_counts', level='level', bucket='bucket',
+        lowest='lowest', highest='highest',
         distinct_values='sum(distinct_values) OVER (PARTITION BY feature)') }}
 )
 {%- endmacro %}

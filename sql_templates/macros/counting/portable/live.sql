@@ -91,7 +91,8 @@ SELECT * FROM wfs_census
 {%- endmacro %}
 
 {% macro local_census_query(job, fine, census) -%}
-SELECT {{ warehouse_fs.fine_columns(job) | reject('eq', 'distinct_values') | join(', ') }}, census.distinct_values
+SELECT {{ warehouse_fs.fine_columns(job) | reject('eq', 'distinct_values') | join(', ') }},
+    census.distinct_values
 FROM {{ fine }} LEFT JOIN {{ census }} AS census USING (feature)
 {%- endmacro %}
 

@@ -1,7 +1,8 @@
 {# What the portable ways to count numbers share: cells, their first buckets, and the final GROUP BY. #}
 
 {% macro number_steps(job, name, source) %}
-    {%- set steps = warehouse_fs.integer_steps if job.columns[0].type == 'integer' else warehouse_fs.double_steps -%}
+    {%- set steps = warehouse_fs.integer_steps if job.columns[0].type == 'integer'
+        else warehouse_fs.double_steps -%}
     {{ return(steps(job, name, source)) }}
 {% endmacro %}
 
