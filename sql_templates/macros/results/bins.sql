@@ -35,9 +35,9 @@ wfs_pooled AS (
     FROM wfs_ranked
     GROUP BY feature, kind, bin, class
 ),
-{{ wfs.event_steps('wfs_events', 'wfs_pooled',
+{{ wfs.job_event_steps(job, 'wfs_events', 'wfs_pooled',
     ['feature', 'kind', 'bin', 'class', 'lower_cut', 'upper_cut', 'row_count', 'weight'],
-        'weight', job.event) }},
+        'weight') }},
 -- Each class's rows, as a member of a JSON object.
 wfs_labelled AS (
     SELECT *,

@@ -12,7 +12,7 @@
 {{ wfs.opening_steps('drift', wfs.revised(job, named_levels=wfs.most_levels()), counts) }},
 {{ wfs.pool_steps('wfs_pooled', columns) }},
 {%- if job.target %}
-{{ wfs.baseline_gini_steps('wfs_ordered', 'wfs_pooled', columns + ['pool'], job.event) }},
+{{ wfs.baseline_gini_steps(job, 'wfs_ordered', 'wfs_pooled', columns + ['pool']) }},
 {%- set columns, keys = columns + ['gini', 'gini_z'], keys + ['gini', 'gini_z', 'pools'] %}
 {%- endif %}
 {{ wfs.psi_steps('wfs_compared', 'wfs_ordered' if job.target else 'wfs_pooled', columns) }},
@@ -97,11 +97,11 @@ FROM wfs_drift
 {%- endmacro %}
 
 {# Steps that add each period's `gini` and `gini_z`, with its pools ordered by their WoE in the baseline. #}
-{% macro baseline_gini_steps(name, pooled, columns, event) -%}
+{% macro baseline_gini_steps(job, name, pooled, columns) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set kept = wfs.listed(columns + ['is_event']) -%}
 {%- set in_baseline = 'sum(CASE WHEN is_baseline AND %s THEN copies * %s ELSE 0 END)' -%}
-{{ wfs.event_steps(name ~ '_events', pooled, columns, 'copies * weight', event,
+{{ wfs.job_event_steps(job, name ~ '_events', pooled, columns, 'copies * weight',
     among='PARTITION BY feature') }},
 {{ name }}_baseline AS (
     SELECT {{ kept }},

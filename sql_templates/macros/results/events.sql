@@ -37,6 +37,20 @@
 )
 {%- endmacro %}
 
+{# The same for a job's counts. Where the table has been surveyed, the event is known. #}
+{% macro job_event_steps(job, name, relation, keep, weight, among='') -%}
+{%- set wfs = warehouse_fs -%}
+{%- if job.survey is none -%}
+{{ wfs.event_steps(name, relation, keep, weight, job.event, among) }}
+{%- else -%}
+{{ name }} AS (
+    SELECT {{ wfs.listed(keep) }},
+        {{ 'CAST(NULL AS boolean)' if job.event is none else 'class = ' ~ wfs.text(job.event) }} AS is_event
+    FROM {{ relation }}
+)
+{%- endif -%}
+{%- endmacro %}
+
 {# The event among two classes, given as (label, weight). #}
 {% macro event_query(classes) -%}
 {%- set wfs = warehouse_fs -%}

@@ -30,8 +30,8 @@ wfs_counts AS (SELECT * FROM {{ counts }})
 {%- if job.segments %}
 {{ wfs.subtotal_step(job) }},
 {%- endif %}
-{{ wfs.event_steps('wfs_events', 'wfs_subtotals' if job.segments else 'wfs_counts',
-    columns | reject('eq', 'is_event') | list, 'copies * weight', job.event, among='PARTITION BY feature') }},
+{{ wfs.job_event_steps(job, 'wfs_events', 'wfs_subtotals' if job.segments else 'wfs_counts',
+    columns | reject('eq', 'is_event') | list, 'copies * weight', among='PARTITION BY feature') }},
 {%- if saved_woe %}
 {{ wfs.saved_gini_steps('wfs_validated', 'wfs_events', saved_woe, keys, columns) }},
 {{ wfs.measure_steps('wfs_validated', keys + ['gini', 'gini_z'], for_verdicts=true) }},
