@@ -14,7 +14,7 @@ from tests.test_docs import commands
 from warehouse_fs.cli.app import app
 
 FUNCTIONS = [name for name in wfs.__all__ if name != "InputError"]
-ONLY_FOR_COMMANDS = {"format", "output", "drift", "period"}
+ONLY_FOR_COMMANDS = {"format", "output", "drift", "period", "baseline"}
 
 
 def required(name, fixtures, folder):
@@ -65,4 +65,4 @@ def test_a_period_without_drift_is_refused(cli, fixtures, tmp_path, output):
     done = cli(
         "score", fixtures / "players.csv", "--target", "churned", "--period", "week", *output, cwd=tmp_path
     )
-    assert done.returncode == 1 and "--period groups the dates of --drift" in done.stderr
+    assert done.returncode == 1 and "--period is a setting of --drift" in done.stderr

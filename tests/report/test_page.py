@@ -100,13 +100,13 @@ def test_segments_and_drift_show_their_results(visit, full, fixtures):
     drift = wfs.drift(fixtures / "customers.csv", by="signed_up", target="churn", features="monthly_charge")
     name, verdict, worst, *periods = cells(page, "#drift tbody tr")[0]
     assert (name, verdict, worst[:5]) == ("monthly_charge", "shifted", f"{drift['psi'].max():.3f}")
-    assert periods == [f"{row.psi:.3f}{row.held_out_gain:.4f}" for row in drift.itertuples()]
+    assert periods == [f"{row.psi:.3f}{row.gini:.3f}" for row in drift.itertuples()]
 
 
 def test_a_null_segment_is_not_taken_for_a_subtotal(visit, write):
-    data = pd.DataFrame({"s": ["a"] * 4 + [None] * 6, "x": list("pq") * 5, "y": [0, 1] * 5})
+    data = pd.DataFrame({"s": ["a"] * 40 + [None] * 60, "x": list("pq") * 50, "y": [0, 1] * 50})
     page = visit(write(data, target="y", by="s"))
-    assert texts(page, "#segments thead .n") == ["s: a4 rows", "s: (missing)6 rows"]
+    assert texts(page, "#segments thead .n") == ["s: a40 rows", "s: (missing)60 rows"]
 
 
 def test_the_worst_period_counts_even_when_it_is_not_among_the_latest(visit, write):
@@ -144,7 +144,7 @@ def test_markup_stays_text(visit, write, tmp_path):
         page.get_by_role("searchbox").fill(names[0])
         assert texts(page, RANKED) == [names[0]]
         assert texts(page, "#bins article:visible td:first-child") == sorted(marks)
-        assert where in texts(page, "dd")
+        assert "strpos(?" + where[where.index(', "y ') :] in texts(page, "dd")
 
 
 def test_a_long_list_waits_behind_a_button_but_is_searched_and_printed_whole(visit, write):

@@ -45,7 +45,7 @@ SELECT * FROM wfs_counts
 {%- set tails = [] if job.period else wfs.tails() -%}
 {%- set is_level = 'NOT is_numeric' -%}
 {%- if wfs.has_text(job) -%}
-    {%- set is_level = '(NOT is_numeric OR (kind IS NULL AND highest IS NULL AND NOT %s))'
+    {%- set is_level = '(NOT is_numeric OR (kind IS NULL AND highest IS NULL\n            AND NOT %s))'
         % wfs.is_blank_text('level') -%}
 {%- endif -%}
 {{ wfs.given_steps(job, fine) if job.binning else wfs.fitted_steps(job, fine) }},

@@ -14,7 +14,8 @@
 {% endmacro %}
 
 {% macro split_by(double, factor) -%}
-    {{ double }} * {{ factor }} - ({{ double }} * {{ factor }} - {{ double }})
+    {{ double }} * {{ factor }}
+                - ({{ double }} * {{ factor }} - {{ double }})
 {%- endmacro %}
 
 {# The number whose sum with any much smaller one is rounded to steps of about `step`. #}
@@ -66,9 +67,10 @@
     FROM {{ name }}_buckets
 ),
 {{ name }} AS (
-    SELECT {{ kept }}, all_rows, magnitude > {{ wfs.largest_exact() }} AS is_vast,
-        is_range AND (coalesce(row_count, 0) * {{ fineness }} > present OR buckets < {{ fineness }})
-            AS is_coarse,
+    SELECT {{ kept }}, all_rows,
+        magnitude > {{ wfs.largest_exact() }} AS is_vast,
+        is_range AND row_count IS NOT NULL
+            AND (row_count * {{ fineness }} > present OR buckets < {{ fineness }}) AS is_coarse,
         {{ wfs.may_be_key(job) }} AS may_be_key
     FROM {{ name }}_columns
 )

@@ -119,7 +119,8 @@
 {%- endmacro %}
 
 {% macro default__unnested(relation, items, alias, keep) -%}
-    SELECT {{ warehouse_fs.leading(keep) }}unnest({{ items }}) AS {{ alias }}
+    SELECT {{ warehouse_fs.listed(keep) }},
+        unnest({{ items }}) AS {{ alias }}
     FROM {{ relation }}
 {%- endmacro %}
 

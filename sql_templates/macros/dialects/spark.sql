@@ -142,7 +142,7 @@
 {%- endmacro %}
 
 {% macro spark__unnested(relation, items, alias, keep) -%}
-    SELECT {{ warehouse_fs.leading(keep) }}{{ alias }}
+    SELECT {{ warehouse_fs.listed(keep + [alias]) }}
     FROM {{ relation }}
     LATERAL VIEW explode({{ items }}) unnested AS {{ alias }}
 {%- endmacro %}

@@ -59,7 +59,7 @@
     {%- if not (job.weight or job.count) %}{{ return(conditions) }}{% endif -%}
     {%- set amounts = wfs.row_amounts(job) -%}
     {%- set message = 'Weights must be numbers, and counts whole numbers, of zero or more.' -%}
-    {%- set has_weight = '%s AND %s > 0' % (
+    {%- set has_weight = '%s\n        AND %s > 0' % (
         wfs.require(wfs.valid_amounts(job), message), amounts.get('weight', amounts.row_count)) -%}
     {%- if not conditions %}{{ return([has_weight]) }}{% endif -%}
     {#- One CASE, so that no engine checks the rows that the other conditions leave out. -#}
@@ -148,7 +148,8 @@
     {%- set largest = '1e100' -%}
     {%- set checks = [] -%}
     {%- for name in [job.weight, job.count] if name -%}
-        {%- do checks.append(wfs.as_number(wfs.quote(name), 'float') ~ ' BETWEEN 0 AND ' ~ largest) -%}
+        {%- do checks.append(wfs.as_number(wfs.quote(name), 'float')
+            ~ '\n            BETWEEN 0 AND ' ~ largest) -%}
     {%- endfor -%}
     {%- if job.count %}{% do checks.append(wfs.is_whole(wfs.to_double(wfs.quote(job.count)))) %}{% endif -%}
     {{ return('(' ~ checks | join('\n            AND ') ~ ')') }}

@@ -25,7 +25,7 @@ wfs_labelled AS (
     WHERE class IS NOT NULL OR labelled_cells = 0
     GROUP BY {{ wfs.listed(keys) }}, kind, bin, class, copies
 ),
-{{ wfs.measure_steps('wfs_labelled', keys) }},
+{{ wfs.measure_steps('wfs_labelled', keys[:2], keys[2:]) }},
 wfs_drift AS (
     SELECT {{ wfs.listed(keys) }},
         CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1

@@ -1,18 +1,19 @@
 {# Counts to measures: each formula of docs/methods.md, once. No step reads its input twice, since most
    engines would then scan the table twice. #}
 
-{# Steps from `counts` to `wfs_measures`, which has one row per value of `keys`. With `for_verdicts`, the
+{# Steps from `counts` to `wfs_measures`, which has one row per value of `keys`, and the columns
+   `carried` that go with it. With `for_verdicts`, the
    counts have `is_event` and their tails, and each step also gathers the evidence of evidence.sql. #}
-{% macro measure_steps(counts, keys, for_verdicts=false) -%}
+{% macro measure_steps(counts, keys, carried=[], for_verdicts=false) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set keys = keys | join(', ') -%}
+{%- set facts, keys = wfs.listed(keys + carried), keys | join(', ') -%}
 {%- set smoothings = [1, 4, 16, 64, 256] -%}
 {%- set zero = wfs.number(0) -%}
-{%- set passed = wfs.trailing(wfs.evidence_inputs()) if for_verdicts else '' -%}
+{%- set passed = ',\n        ' ~ wfs.listed(wfs.evidence_inputs()) if for_verdicts else '' -%}
 {%- set margins = 'bin_weight, bin_rows, bin_classes, class_weight, all_weight' -%}
 -- Each count beside the totals of its bin, of its class and of its feature.
 wfs_margins AS (
-    SELECT {{ keys }}, kind, bin, class, row_count, weight, squares, copies{{ passed }},
+    SELECT {{ facts }}, kind, bin, class, row_count, weight, squares, copies{{ passed }},
         sum(weight) OVER (PARTITION BY {{ keys }}, bin) AS bin_weight,
         sum(row_count) OVER (PARTITION BY {{ keys }}, bin) AS bin_rows,
         count(*) OVER (PARTITION BY {{ keys }}, bin) AS bin_classes,
@@ -24,7 +25,7 @@ wfs_margins AS (
 ),
 -- With sampling weights, a row of evidence weighs one unit.
 wfs_shares AS (
-    SELECT {{ keys }}, kind, bin, class, row_count, weight, copies{{ passed }},
+    SELECT {{ facts }}, kind, bin, class, row_count, weight, copies{{ passed }},
         {{ margins }},
         {%- if for_verdicts %}
         {{ wfs.reference_class(keys) }},
@@ -43,7 +44,7 @@ wfs_shares AS (
 ),
 -- What each count adds to each measure, in nats.
 wfs_parts AS (
-    SELECT {{ keys }}, kind, bin, class, row_count, weight, copies, prior, unit{{ passed }},
+    SELECT {{ facts }}, kind, bin, class, row_count, weight, copies, prior, unit{{ passed }},
         {{ margins }},
         {%- if for_verdicts %}
         {{ wfs.bin_evidence(keys) }},
@@ -63,7 +64,7 @@ wfs_parts AS (
     FROM wfs_shares
 ),
 wfs_terms AS (
-    SELECT {{ keys }}, kind, class,
+    SELECT {{ facts }}, kind, class,
         {%- if for_verdicts %}
         {{ wfs.class_evidence() }},
         {%- endif %}
@@ -79,7 +80,7 @@ wfs_terms AS (
         sum(bin_share) AS bins, sum(copies * row_count) AS row_count,
         sum(CASE WHEN bin IS NULL THEN row_count ELSE 0 END) AS missing
     FROM wfs_parts
-    GROUP BY {{ keys }}, kind, class
+    GROUP BY {{ facts }}, kind, class
 ),
 {%- if for_verdicts %}
 wfs_classes AS (
@@ -91,7 +92,7 @@ wfs_classes AS (
 -- Information in bits. One bin carries none, whatever rounding says.
 {%- set has_bins = 'sum(bins) > 1.5' %}
 wfs_sums AS (
-    SELECT {{ keys }}, kind, count(*) AS classes, max(effective_rows) AS effective_rows,
+    SELECT {{ facts }}, kind, count(*) AS classes, max(effective_rows) AS effective_rows,
         {%- if for_verdicts %}
         {{ wfs.feature_evidence() }},
         {%- endif %}
@@ -110,7 +111,7 @@ wfs_sums AS (
         {{ wfs.nearest_integer('sum(bins)') }} AS bins,
         CAST(sum(row_count) AS bigint) AS row_count, CAST(sum(missing) AS bigint) AS missing
     FROM {{ 'wfs_classes' if for_verdicts else 'wfs_terms' }}
-    GROUP BY {{ keys }}, kind
+    GROUP BY {{ facts }}, kind
 ),
 wfs_measures AS (
     SELECT wfs_sums.*,

@@ -34,7 +34,7 @@ wfs_counts AS (SELECT * FROM {{ counts }})
     columns | reject('eq', 'is_event') | list, 'copies * weight', among='PARTITION BY feature') }},
 {%- if saved_woe %}
 {{ wfs.saved_gini_steps('wfs_validated', 'wfs_events', saved_woe, keys, columns) }},
-{{ wfs.measure_steps('wfs_validated', keys + ['gini', 'gini_z'], for_verdicts=true) }},
+{{ wfs.measure_steps('wfs_validated', keys, ['gini', 'gini_z'], for_verdicts=true) }},
 {%- else %}
 {{ wfs.measure_steps('wfs_events', keys, for_verdicts=true) }},
 {%- endif %}

@@ -18,6 +18,7 @@
 {%- set uneven = 'ln(row_count / effective_rows)' -%}
 wfs_tries AS (
     SELECT wfs_measures.*, effective_rows * ln(2) AS nats_per_bit,
+        {{ wfs.levels() }} AS levels, row_count - missing AS present,
         {{ least_evidence }} + {{ least_evidence }} * {{ uneven }} AS bar,
         greatest({{ wfs.listed(tails) }}) AS best_tail,
         greatest({{ wfs.listed(tails) }}) * effective_rows

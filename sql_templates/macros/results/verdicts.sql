@@ -2,17 +2,16 @@
    A rule is (verdict, condition, reason), and a reason alternates between words and SQL for figures. #}
 
 {% macro unusable_rules() %}
-    {%- set wfs, signs, levels = warehouse_fs, warehouse_fs.key_signs(), warehouse_fs.levels() -%}
-    {%- set present = '(row_count - missing)' -%}
-    {%- set has_levels = "kind = 'categorical' AND coalesce(key_values, 0) <> %d\n                AND %s >= "
-        % (signs.named_as_postcode, levels) -%}
+    {%- set wfs, signs = warehouse_fs, warehouse_fs.key_signs() -%}
+    {%- set has_levels = "kind = 'categorical' AND coalesce(key_values, 0) <> " ~ signs.named_as_postcode
+        ~ '\n                AND levels >= ' -%}
     {%- set has_many = has_levels ~ wfs.fewest_key_values() -%}
     {%- set has_some = has_levels ~ wfs.fewest_key_values() // 5 -%}
-    {%- set seldom_repeats = '%s <= %d * %s' % (present, wfs.most_rows_per_key(), levels) -%}
+    {%- set seldom_repeats = 'present <= %d * levels' % wfs.most_rows_per_key() -%}
     {%- set contact = '^([^@ ]+@[^@ ]+[.][A-Za-z]+|[+][0-9][0-9 ().-]{8,}|'
         ~ '[(]?[0-9]{3}[) .-]+[0-9]{3}[ .-][0-9]{4})$' -%}
     {%- set way_out = ': mark it categorical to score its levels' -%}
-    {%- set distinct = ['', levels, ' distinct values in ', present, ' rows'] -%}
+    {%- set distinct = ['', 'levels', ' distinct values in ', 'present', ' rows'] -%}
     {%- set one_class_each = '{0} >= {2} AND {1} * 100 >= {0} * 99\n                '
         ~ 'AND target_entropy > 0 AND ranking_gain * 2 >= target_entropy' -%}
     {{ return([
@@ -26,20 +25,20 @@
             ['long whole numbers, like account or phone numbers: mark it numeric if they are amounts']),
         ('identifier', "kind = 'numeric' AND key_values IN (%d, %d)" % (signs.named, signs.named_as_personal),
             ['whole numbers named as an ID' ~ way_out]),
-        ('identifier', '%s AND %s * 2 >= %s' % (has_many, levels, present), distinct),
-        ('identifier', '%s AND %s * 20 >= %s * 19' % (has_some, levels, present), distinct),
+        ('identifier', has_many ~ ' AND levels * 2 >= present', distinct),
+        ('identifier', has_some ~ ' AND levels * 20 >= present * 19', distinct),
         ('identifier', '%s\n                AND %s\n                AND %s'
             % (has_some, wfs.matches('first_level', contact), wfs.matches('last_level', contact)),
-            ['', levels, ' email addresses or phone numbers']),
+            ['', 'levels', ' email addresses or phone numbers']),
         ('identifier', '%s AND (key_values = %d\n                OR (key_values = %d AND %s))'
             % (has_many, signs.named_as_personal, signs.named, seldom_repeats),
-            ['', levels, ' values named as an ID' ~ way_out]),
-        ('identifier', '%s AND %s\n                AND squared_rows / %s - %s / %s < 0.25'
-            % (has_many, seldom_repeats, present, wfs.to_double(present), levels),
-            ['', levels, ' values with about as few rows each, like a key that repeats']),
+            ['', 'levels', ' values named as an ID' ~ way_out]),
+        ('identifier', '%s AND %s\n                AND squared_rows / present - %s / levels < 0.25'
+            % (has_many, seldom_repeats, wfs.to_double('present')),
+            ['', 'levels', ' values with about as few rows each, like a key that repeats']),
         ('identifier', has_many ~ ' AND '
             ~ one_class_each.format('repeated_bins', 'pure_repeated_bins', wfs.fewest_key_values()),
-            ['', wfs.nearest_integer('pure_repeated_bins'), ' of its ', levels,
+            ['', wfs.nearest_integer('pure_repeated_bins'), ' of its ', 'levels',
              ' values repeat with one class each, like a customer key']),
         ('identifier', "lives_in = 'codes' AND "
             ~ one_class_each.format('repeated_codes', 'pure_repeated_codes', wfs.fewest_key_values()),
@@ -53,12 +52,13 @@
    filled. #}
 {% macro is_filled_after() -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set stray_rows, stray_share, most_strays, most_classes, least_evidence = 2, 0.02, 0.15, 3, 16 -%}
+    {%- set stray_rows, stray_share, most_strays, most_off_default = 2, 0.04, 0.075, 0.02 -%}
+    {%- set most_classes, least_evidence = 3, 16 -%}
     default_values <= 1 AND filled < 1 AND filled_classes BETWEEN 1 AND {{ most_classes }}
                 AND (fills_event OR filled_prior <= 0.5) AND (filled_classes = 1 OR filled_prior <= 0.25)
                 AND exceptions <= least({{ stray_rows }} / effective_rows + {{ stray_share }} * filled,
                     {{ most_strays }} * filled)
-                AND exceptions <= {{ stray_share }} * (1 - filled_prior)
+                AND exceptions <= {{ most_off_default }} * (1 - filled_prior)
                 AND effective_rows * ({{ wfs.surprise('exceptions', 'filled * (1 - filled_prior)') }}
                     + {{ wfs.surprise('(filled - exceptions)', 'filled * filled_prior') }})
                     >= {{ least_evidence }} * row_count / effective_rows

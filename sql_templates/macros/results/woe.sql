@@ -36,7 +36,8 @@
         CASE WHEN {{ test }} THEN copies * weight END
             / sum(CASE WHEN {{ test }} THEN copies * weight END) OVER ({{ all }}) AS {{ side }}_share,
         {%- endfor %}
-        {{ weight }} / sum({{ weight }}) OVER ({{ all }}) AS row_share
+        {{ weight }}
+            / sum({{ weight }}) OVER ({{ all }}) AS row_share
     FROM {{ counts }}
 ),
 {{ name }}_sums AS (

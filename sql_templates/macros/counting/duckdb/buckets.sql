@@ -125,7 +125,7 @@ WITH
 {% macro level_key(column) %}
     {%- set level = warehouse_fs.level_of(column) -%}
     {%- set key = level if column.type in ['other', 'float'] else column.alias -%}
-    {{ return([key, level ~ ' AS level, ' ~ warehouse_fs.no_bucket()]) }}
+    {{ return([key, level ~ ' AS level,\n            ' ~ warehouse_fs.no_bucket()]) }}
 {% endmacro %}
 
 {# The same for a column of numbers. A bucket's lowest costs a tenth more, and is worth that only where it
