@@ -12,10 +12,11 @@
 {%- set so_far = 'OVER (' ~ in_order ~ ' ROWS UNBOUNDED PRECEDING)' -%}
 {%- set overall = 'OVER (' ~ in_order
     ~ '\n            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)' -%}
-{%- set light_bins = 'greatest(%d - taken, 1)' % (bins + 1) -%}
-{%- set light_rows = 'CASE WHEN number IS NOT NULL AND value_rows * %d < present THEN value_rows ELSE %s END'
-    % (bins, warehouse_fs.number(0)) -%}
-{%- set ends_run = 'greatest(value_rows, coalesce(next_rows, present)) * %d >= present' % bins -%}
+{%- set number = warehouse_fs.number -%}
+{%- set light_bins = 'greatest(%s - taken, %s)' % (number(bins + 1), number(1)) -%}
+{%- set light_rows = 'CASE WHEN number IS NOT NULL AND value_rows * %s < present THEN value_rows ELSE %s END'
+    % (number(bins), number(0)) -%}
+{%- set ends_run = 'greatest(value_rows, coalesce(next_rows, present)) * %s >= present' % number(bins) -%}
 -- Each number beside the next, and the rows of its column.
 {{ name }}_neighbours AS (
     SELECT {{ kept }}, value_rows,
@@ -34,8 +35,9 @@
             {{ so_far }} AS running,
         sum({{ light_rows }})
             {{ overall }} AS light,
-        count(CASE WHEN {{ ends_run }} THEN number END)
-            {{ overall }} AS taken,
+        {{ warehouse_fs.to_double('count(CASE WHEN %s THEN number END)\n            %s'
+            % (ends_run, overall)) }}
+            AS taken,
         count(number) {{ overall }} AS value_count
     FROM {{ name }}_neighbours
 ),
@@ -45,8 +47,8 @@
             WHEN number IS NULL THEN NULL
             WHEN next_rows IS NULL THEN {{ warehouse_fs.number('inf') }}
             WHEN value_count <= {{ bins }} OR ends_run THEN number
-            WHEN floor((2 * running - value_rows) * {{ light_bins }} / (2 * light))
-               < floor((2 * running + next_rows) * {{ light_bins }} / (2 * light)) THEN number
+            WHEN floor((running + running - value_rows) * {{ light_bins }} / (light + light))
+               < floor((running + running + next_rows) * {{ light_bins }} / (light + light)) THEN number
         END AS cut
     FROM {{ name }}_running
 )

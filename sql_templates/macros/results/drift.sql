@@ -65,12 +65,12 @@ FROM wfs_drift
 {% macro pool_steps(name, columns) -%}
 {%- set wfs, signs = warehouse_fs, warehouse_fs.key_signs() -%}
 {%- set kept = wfs.listed(columns) -%}
-{%- set large_share, small_share, small_rows, heavy_rows = 0.05, 0.01, 30, 10 -%}
+{%- set large_share, small_share, small_rows, heavy_rows = wfs.number(0.05), wfs.number(0.01), 30, 10 -%}
 {%- set feature, bin = 'PARTITION BY feature', 'PARTITION BY feature, bin' -%}
 {{ name }}_sizes AS (
     SELECT {{ kept }}, novelty, key_values, highest IS NULL AS is_level,
         sum(CASE WHEN is_baseline THEN row_count ELSE 0 END) OVER ({{ bin }}) AS rows_in_baseline,
-        sum(CASE WHEN is_baseline THEN weight ELSE 0 END) OVER ({{ bin }})
+        sum(CASE WHEN is_baseline THEN weight ELSE {{ wfs.number(0) }} END) OVER ({{ bin }})
             / sum(CASE WHEN is_baseline THEN copies * weight END) OVER ({{ feature }}) AS share_of_baseline,
         sum(row_count) OVER ({{ bin }}, segment1) AS rows_in_period,
         sum(weight) OVER ({{ bin }}, segment1) / sum(copies * weight)
@@ -133,11 +133,11 @@ FROM wfs_drift
 {%- set pool, cell = 'OVER (PARTITION BY feature, pool)', 'OVER (PARTITION BY feature, pool, segment1)' -%}
 {{ name }}_shares AS {{ wfs.fence() }}(
     SELECT {{ kept }}, pool,
-        sum(CASE WHEN is_baseline THEN copies * weight ELSE 0 END) {{ pool }}
+        sum(CASE WHEN is_baseline THEN copies * weight ELSE {{ wfs.number(0) }} END) {{ pool }}
             / sum(CASE WHEN is_baseline THEN copies * weight END) {{ feature }} AS expected,
         sum(copies * weight) {{ cell }} / sum(copies * weight) {{ period }} AS actual,
-        count(*) {{ cell }} AS pool_cells,
-        count(CASE WHEN is_baseline THEN 1 END) {{ pool }} AS baseline_cells,
+        {{ wfs.to_double('count(*) ' ~ cell) }} AS pool_cells,
+        {{ wfs.to_double('count(CASE WHEN is_baseline THEN 1 END) ' ~ pool) }} AS baseline_cells,
         sum(CASE WHEN is_baseline THEN copies * row_count END) {{ feature }} AS baseline_rows
     FROM {{ pooled }}
 ),
@@ -145,13 +145,13 @@ FROM wfs_drift
     SELECT {{ kept }}, baseline_rows,
         (min(pool) {{ feature }} <> max(pool) {{ feature }} OR pool = 'rare')
             AND baseline_rows > 0 AS is_assessed,
-        sum(CASE WHEN is_baseline THEN {{ if_absent }} / baseline_cells ELSE 0 END)
+        sum(CASE WHEN is_baseline THEN {{ if_absent }} / baseline_cells ELSE {{ wfs.number(0) }} END)
             {{ feature }} AS all_absent,
         sum(CASE WHEN expected > 0 THEN {{ wfs.psi_term('actual', 'expected') }}
                 - {{ if_absent }}
             ELSE {{ wfs.psi_term('actual', empty) }} END / pool_cells) {{ period }} AS correction,
         sum(CASE WHEN is_baseline AND expected * baseline_rows < {{ fluke_rows }}
-            THEN {{ if_absent }} / baseline_cells ELSE 0 END) {{ feature }} AS flukes,
+            THEN {{ if_absent }} / baseline_cells ELSE {{ wfs.number(0) }} END) {{ feature }} AS flukes,
         sum(copies * row_count) {{ period }} AS period_rows,
         round(sum({{ wfs.number(1) }} / pool_cells) {{ period }}) AS pools,
         count(class) {{ period }} AS labelled_cells

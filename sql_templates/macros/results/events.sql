@@ -28,7 +28,8 @@
             WHEN lower(last_class) IN ('true', 'yes') THEN class = last_class
             WHEN last_class = '1' AND first_class IN ('0', '-1') THEN class = last_class
             WHEN lower(first_class) IN ('true', 'yes') THEN class = first_class
-            WHEN sum(CASE WHEN class = first_class THEN {{ weight }} END) {{ over }} * (1 + 1e-12)
+            WHEN sum(CASE WHEN class = first_class THEN {{ weight }} END) {{ over }}
+                * {{ wfs.number(1 + 1e-12) }}
                 < sum(CASE WHEN class = last_class THEN {{ weight }} END) {{ over }} THEN class = first_class
             ELSE class = last_class
             {%- endif %}

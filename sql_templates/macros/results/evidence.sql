@@ -72,5 +72,5 @@
 {# One term of a divergence: a share, times the log of its ratio to the share expected. #}
 {% macro surprise(share, expected) -%}
     CASE WHEN {{ share }} > 1e-15 AND {{ expected }} > 0
-                THEN {{ share }} * ln({{ share }} / ({{ expected }})) ELSE 0 END
+                THEN {{ share }} * ln({{ share }} / ({{ expected }})) ELSE {{ warehouse_fs.number(0) }} END
 {%- endmacro %}

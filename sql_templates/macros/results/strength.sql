@@ -10,9 +10,9 @@
    agree by chance, so they raise the bar. So does a cut that the target helped to choose. #}
 {% macro strength_steps(segments, is_supervised) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set least_evidence, codes_cost, tails_cost, class_cost = 4, 2, 3, 1.2 -%}
+{%- set least_evidence, codes_cost, tails_cost, class_cost = wfs.each(wfs.number, [4, 2, 3, 1.2]) -%}
 {#- Finer bins often say a little more, so a try must say several times as much as the bins do. -#}
-{%- set tails_lead, codes_lead = 1.5, 3 -%}
+{%- set tails_lead, codes_lead = wfs.each(wfs.number, [1.5, 3]) -%}
 {%- set feature = 'OVER (PARTITION BY %s)' % (['feature'] + segments) | join(', ') -%}
 {%- set tails = wfs.tails() | map(attribute='name') | list -%}
 {%- set uneven = 'ln(row_count / effective_rows)' -%}

@@ -52,7 +52,8 @@
    filled. #}
 {% macro is_filled_after() -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set stray_rows, stray_share, most_strays, most_off_default = 2, 0.04, 0.075, 0.02 -%}
+    {%- set stray_rows, stray_share, most_strays, most_off_default =
+        wfs.each(wfs.number, [2, 0.04, 0.075, 0.02]) -%}
     {%- set most_classes, least_evidence = 3, 16 -%}
     default_values <= 1 AND filled < 1 AND filled_classes BETWEEN 1 AND {{ most_classes }}
                 AND (fills_event OR filled_prior <= 0.5) AND (filled_classes = 1 OR filled_prior <= 0.25)
@@ -115,7 +116,7 @@
 {%- set wfs = warehouse_fs -%}
 {%- set unusable = wfs.unusable_rules() -%}
 {%- set rules = unusable + wfs.usable_rules(has_saved_woe) -%}
-{%- set least_tower_share, cliff_ratio = 0.25, 2.4 -%}
+{%- set least_tower_share, cliff_ratio = wfs.each(wfs.number, [0.25, 2.4]) -%}
 {%- set peers = 'PARTITION BY ' ~ (segments + ['is_usable']) | join(', ') -%}
 -- The first rule that matches gives the verdict and its reason.
 wfs_judged AS (

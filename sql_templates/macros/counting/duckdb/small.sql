@@ -12,7 +12,17 @@
 {%- set by_level = job.columns | rejectattr('is_number') | list -%}
 {%- set branches = [wfs.merged_counts_of(job, merged)] if merged else [] -%}
 {%- for columns in [by_value, by_level] if columns -%}
-    {%- set branch -%}
+    {%- do branches.append(wfs.unpivoted_counts(job, columns)) -%}
+{%- endfor -%}
+WITH
+{{ wfs.duckdb_source_step(wfs.revised(job, is_computed=true)) }}
+{{ wfs.duckdb_fine_counts(job, branches | join('\n    UNION ALL ')) }}
+{%- endmacro %}
+
+{# Columns that are all numbers, or all levels, by value. #}
+{% macro unpivoted_counts(job, columns) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set values = wfs.each(wfs.double_of if columns[0].is_number else wfs.level_of, columns) -%}
     SELECT {{ wfs.places_among(job, columns) }}[place] AS feature,
         {%- if columns[0].is_number %}
         NULL::varchar AS level, cell AS bucket, cell AS lowest, cell AS highest,
@@ -20,16 +30,8 @@
         cell AS level, {{ wfs.no_bucket() }},
         {%- endif %}
         {{ wfs.tallies(job) }}, 1 AS copies
-    FROM ({{ wfs.unpivoted('wfs_source', wfs.each(wfs.double_of if columns[0].is_number
-        else wfs.level_of, columns),
-        wfs.row_columns(job)) }})
+    FROM ({{ wfs.unpivoted('wfs_source', values, wfs.row_columns(job)) }})
     GROUP BY place, cell{{ wfs.tally_keys(job) }}
-    {%- endset -%}
-    {%- do branches.append(branch) -%}
-{%- endfor -%}
-WITH
-{{ wfs.duckdb_source_step(wfs.revised(job, is_computed=true)) }}
-{{ wfs.duckdb_fine_counts(job, branches | join('\n    UNION ALL ')) }}
 {%- endmacro %}
 
 {% macro places_among(job, columns) %}
@@ -41,31 +43,34 @@ WITH
 {% macro merged_counts_of(job, columns) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set steps = 2 * job.bins -%}
-{%- set rows_per_step = 10 -%}
+{#- Codes need every value, and the count of them here is only an estimate. -#}
+{%- set fewest_values = [2 * wfs.most_codes(), 10 * steps] | max -%}
 {%- set half_steps, tails, edges, buckets = [], [], [], [] -%}
 {%- for half_step in range(2 * steps + 1) %}{% do half_steps.append(half_step / steps / 2) %}{% endfor -%}
 {%- for tail in wfs.tails() -%}
     {%- do tails.append(1 / tail.one_in if tail.end == 'lowest' else 1 - 1 / tail.one_in) -%}
 {%- endfor -%}
 {%- set shares = half_steps + tails -%}
-{%- for share in (half_steps[2:-1:2] + tails) | sort -%}
-    {%- do edges.append('edge%d' % shares.index(share)) if 'edge%d' % shares.index(share) not in edges -%}
+{%- set edge_shares = (half_steps[2:-1:2] + tails) | unique | sort -%}
+{#- An edge's own value has an odd bucket, and the values just below it an even one. -#}
+{%- for share in edge_shares -%}
+    {%- do edges.append('edge%d' % loop.index) -%}
+    {%- do buckets.append('%d + (number = edge%d)::int' % (2 * loop.index, loop.index)) -%}
 {%- endfor -%}
-{%- for edge in edges %}{% do buckets.append('%d + (number = %s)::int'
-    % (2 * loop.index, edge)) %}{% endfor -%}
 {%- set doubles = wfs.each(wfs.double_of, columns) -%}
 (WITH wfs_quantiles AS (
     SELECT place, quantile_disc(CASE WHEN NOT isnan(cell) THEN cell END, {{ shares }}::double[]) AS quantiles,
         -- A value with enough rows to fill a bin would cover two of the quantiles.
         list_unique(quantiles[:{{ half_steps | length }}]) = {{ half_steps | length }}
-            AND approx_count_distinct(cell) > {{ [2 * wfs.most_codes(), rows_per_step * steps] | max }}
-                AS merges
+            AND approx_count_distinct(cell) > {{ fewest_values }} AS merges
     FROM ({{ wfs.unpivoted('wfs_source', doubles, []) }})
     GROUP BY place
 ),
 wfs_edges AS MATERIALIZED (
     SELECT place, merges
-        {%- for edge in edges %}, quantiles[{{ edge[4:] | int + 1 }}] AS {{ edge }}{% endfor %}
+        {%- for share in edge_shares %},
+        quantiles[{{ shares.index(share) + 1 }}] AS edge{{ loop.index }}
+        {%- endfor %}
     FROM wfs_quantiles
 )
 SELECT {{ wfs.places_among(job, columns) }}[place] AS feature, NULL::varchar AS level, bucket,
