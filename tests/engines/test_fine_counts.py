@@ -103,7 +103,7 @@ def test_spark_analyses_the_deepest_statements_with_room_to_spare(on_spark, tmp_
     frame = pd.DataFrame({"d": [0.5], "i": 1, "s": "a", "period": "Jan", "y": 1.5})
     (tmp_path / "t.ddl").write_text(on_spark.schema(on_spark.load(frame)))
     options = {"schema": tmp_path / "t.ddl", "dialect": "spark", "target": "y", "by": "period"}
-    on_spark.source.conf.set("spark.sql.analyzer.maxIterations", 97)
+    on_spark.source.conf.set("spark.sql.analyzer.maxIterations", 85)
     try:
         for result in ("score", "drift"):
             assert "verdict" in on_spark.source.sql(wfs.sql(result=result, **options)).columns

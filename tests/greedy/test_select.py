@@ -8,6 +8,7 @@ import pytest
 import warehouse_fs as wfs
 from tests.greedy import oracle
 from tests.support.madelon import MADELON_INFORMATIVE
+from warehouse_fs.job import ColumnBins, Survey
 from warehouse_fs.render import macros
 
 METHODS = ["mrmr", "jmi", "cmim"]
@@ -114,15 +115,15 @@ def test_the_pair_macros_run_on_hive(on_hive, mixed):
     y, hive = list(np.where(signal > 3, "yes", "no")), macros("hive")
     types = {"calls": "double", "town": "string", "flag": "boolean", "y": "string"}
     name = on_hive.load(table.assign(y=y)[list(types)])
-    job = hive.job(name, types, "y", ["calls", "town", "flag"], known={"classes": ["no", "yes"]})
-    binnings = [([1, 2], None), (None, None), (None, ["false", "true"])]
+    job = hive.job(name, types, "y", ["calls", "town", "flag"]) | {
+        "survey": Survey(ROWS, True, ["no", "yes"])
+    }
+    binnings = [ColumnBins(cuts=[1, 2]), ColumnBins(), ColumnBins(levels=["false", "true"])]
     *columns, picked = (
-        column | {"cuts": cuts, "levels": levels}
-        for column, (cuts, levels) in zip(job["columns"], binnings, strict=True)
+        column | {"index": index, "bins": binnings[index]} for index, column in enumerate(job["columns"])
     )
     codes = f"({hive.codes_query(job, [*columns, picked])}) codes"
-    pairs = f"({hive.pair_counts_query(job, codes, columns, picked, True)}) pairs"
-    measures = on_hive.run(hive.pair_measures_query(job, pairs, True)).sort_values("feature")
+    measures = on_hive.run(hive.pair_measures_query(job, codes, columns, picked, True)).sort_values("feature")
     expected = [
         oracle.held_out(zip(bins[x], bins["flag"], strict=True), y, [1] * ROWS) for x in ("calls", "town")
     ]

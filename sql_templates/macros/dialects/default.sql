@@ -137,6 +137,8 @@
 
 {% macro default__fence() %}{% endmacro %}
 
+{% macro default__enclosed(name, steps) %}{{ steps }}{% endmacro %}
+
 {% macro default__grouping_sets(keys, sets) -%}
     GROUPING SETS (
         {%- for chosen in sets %}

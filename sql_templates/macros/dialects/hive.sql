@@ -62,6 +62,8 @@
 
 {% macro hive__broadcast(aliases) %}{% endmacro %}
 
+{% macro hive__enclosed(name, steps) %}{{ steps }}{% endmacro %}
+
 {% macro hive__grouping_sets(keys, sets) -%}
     {{ keys | join(', ') }} {{ warehouse_fs.default__grouping_sets(keys, sets) }}
 {%- endmacro %}

@@ -158,6 +158,11 @@
     {{ return(adapter.dispatch('fence', 'warehouse_fs')()) }}
 {% endmacro %}
 
+{# The `steps` that lead to `name`, of which later steps read only that one. #}
+{% macro enclosed(name, steps) %}
+    {{ return(adapter.dispatch('enclosed', 'warehouse_fs')(name, steps)) }}
+{% endmacro %}
+
 {# What follows GROUP BY. `sets` are lists of some of `keys`. #}
 {% macro grouping_sets(keys, sets) %}
     {{ return(adapter.dispatch('grouping_sets', 'warehouse_fs')(keys, sets)) }}

@@ -152,6 +152,15 @@
         {{ warehouse_fs.text(message) }}) IS NULL)
 {%- endmacro %}
 
+{# The analyser gives up after 100 rounds, and each step takes up to four. A lateral subquery has its own
+   100. #}
+{% macro spark__enclosed(name, steps) -%}
+{{ name }}_enclosed AS (SELECT enclosed.* FROM (SELECT 1) AS one_row, LATERAL (WITH
+{{ steps }}
+SELECT * FROM {{ name }}) AS enclosed),
+{{ name }} AS (SELECT * FROM {{ name }}_enclosed)
+{%- endmacro %}
+
 {# Left alone, Spark may shuffle the large side by its key, and so put a column on one worker. #}
 {% macro spark__broadcast(aliases) %}/*+ BROADCAST({{ aliases }}) */ {% endmacro %}
 

@@ -6,7 +6,7 @@
 {%- if counts is none -%}
 {{ warehouse_fs.header(result, job) }}
 WITH
-{{ warehouse_fs.count_steps(job) }}
+{{ warehouse_fs.enclosed('wfs_counts', warehouse_fs.count_steps(job)) }}
 {%- else -%}
 WITH
 wfs_counts AS (SELECT * FROM {{ counts }})
