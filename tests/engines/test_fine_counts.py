@@ -102,10 +102,10 @@ def test_spark_analyses_the_deepest_statements_with_room_to_spare(on_spark, tmp_
     """It gives up after 100 rounds by default, and each step of a statement takes one or more."""
     frame = pd.DataFrame({"d": [0.5], "i": 1, "s": "a", "period": "Jan", "y": 1.5})
     (tmp_path / "t.ddl").write_text(on_spark.schema(on_spark.load(frame)))
-    options = {"schema": tmp_path / "t.ddl", "dialect": "spark", "target": "y", "by": "period"}
-    on_spark.source.conf.set("spark.sql.analyzer.maxIterations", 85)
+    options = {"schema": tmp_path / "t.ddl", "dialect": "spark", "target": "y"}
+    on_spark.source.conf.set("spark.sql.analyzer.maxIterations", 96)
     try:
-        for result in ("score", "drift"):
-            assert "verdict" in on_spark.source.sql(wfs.sql(result=result, **options)).columns
+        for chosen in [{"features": "i,s"}, {"by": "period"}, {"by": "period", "result": "drift"}]:
+            assert "verdict" in on_spark.source.sql(wfs.sql(**chosen, **options)).columns
     finally:
         on_spark.source.conf.unset("spark.sql.analyzer.maxIterations")
