@@ -6,10 +6,7 @@
 {%- if counts is none -%}
 {{ warehouse_fs.header(result, job) }}
 WITH
-{#- Doubles, segments and periods each add many steps. #}
-{%- set doubles = job.columns | selectattr('is_number') | rejectattr('type', 'eq', 'integer') | list %}
-{%- set steps = warehouse_fs.count_steps(job) %}
-{{ warehouse_fs.enclosed('wfs_counts', steps) if doubles or job.segments else steps }}
+{{ warehouse_fs.enclosed('wfs_counts', warehouse_fs.count_steps(job)) }}
 {%- else -%}
 WITH
 wfs_counts AS (SELECT * FROM {{ counts }})
