@@ -46,6 +46,7 @@ def left_out_notes(scores: pd.DataFrame) -> Iterator[str]:
             first = f"{rows.index[0]!r}: " * (verdict != "noise") + rows["reason"].iloc[0]
             yield f"Left out {len(rows):,} columns as {verdict} ({first}): {some(rows.index)}."
         else:
-            yield from (f"Left out {name!r} as {verdict}: {why}." for name, why in rows["reason"].items())
+            for name, why in rows["reason"].items():
+                yield f"Left out {name!r} as {verdict}: {why}{'' if why.endswith('?') else '.'}"
     if (scores["verdict"] != "unsupported").any():
         yield "To let such a column compete, name it in --allow."

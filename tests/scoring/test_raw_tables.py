@@ -27,6 +27,10 @@ def test_a_raw_table_reads_as_an_analyst_would(rows):
     assert found.loc["campaign", "bins"] == 3
 
 
+def test_a_wide_bin_that_the_target_chose_is_no_default_value():
+    assert by_verdict(wfs.score(loans(), target="y", binning="mdl")) == LOAN_VERDICTS
+
+
 def test_a_hidden_effect_ranks_by_its_strength_and_keeps_the_gain_of_its_bins():
     frame = loans(20_000)[["branch", "exposure", "y"]]
     frame["faint"] = np.random.default_rng(1).normal(0.35 * frame["y"])
@@ -70,6 +74,8 @@ def test_columns_above_a_cliff_are_asked_about(shifts, towering):
     y = random.integers(0, 2, 3_000)
     frame = pd.DataFrame({f"x{n}": random.logistic(1.7 * shift * y) for n, shift in enumerate(shifts)})
     reasons = wfs.score(frame.assign(y=y), target="y")["reason"]
+    notes = wfs.select_jmi(frame.assign(y=y), target="y", k=3).attrs["notes"]
+    assert any("a leak unless" in note for note in notes) == bool(towering)
     assert list(reasons.str.contains("leak")) == [True] * towering + [False] * (len(shifts) - towering)
 
 

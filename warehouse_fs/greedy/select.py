@@ -75,16 +75,19 @@ def _select(
         columns=["rank", "feature", "score", "duplicates"],
     ).astype({"rank": "int64", "score": "float64"})
     twins = {name: f"duplicate: it repeats {one.feature!r}" for one in picks for name in one.duplicates}
-    notes = [*opened.notes, *left_out_notes(scores[is_out]), *_pick_notes(picks, k, scores["verdict"])]
+    notes = [*opened.notes, *left_out_notes(scores[is_out]), *_pick_notes(picks, k, scores)]
     result.attrs |= {"left_out": reasons_of(scores[is_out]) | twins, "notes": notes}
     return result
 
 
-def _pick_notes(picks: list[Pick], k: int, verdicts: pd.Series) -> Iterator[str]:
+def _pick_notes(picks: list[Pick], k: int, scores: pd.DataFrame) -> Iterator[str]:
+    verdicts = scores["verdict"]
     for one in picks:
         if one.duplicates:
             yield f"Left out {some(one.duplicates)} as a duplicate of {one.feature!r}."
     if unproven := [one.feature for one in picks if verdicts[one.feature] == "noise"]:
         yield f"Picked with too little evidence alone, so of use in a pair or not at all: {some(unproven)}."
+    if doubted := [one.feature for one in picks if "leak" in scores.loc[one.feature, "reason"]]:
+        yield f"Picked, but a leak unless known before the outcome: {some(doubted)}. If not, use --exclude."
     if len(picks) < k:
         yield f"Picked {len(picks):,} of the {k:,} asked for: no other column is a candidate."

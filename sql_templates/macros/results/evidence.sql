@@ -28,7 +28,9 @@
         coalesce(sum({{ tail.name }}), 0) / max(all_weight) AS {{ tail.name }},
         {%- endfor %}
         sum(CASE WHEN is_default THEN 0 ELSE copies * weight END) / max(all_weight) AS filled,
-        sum(CASE WHEN is_default AND bin IS NOT NULL THEN bin_share ELSE 0 END) AS default_values,
+        -- A bin that is a range holds two values or more.
+        sum(CASE WHEN NOT is_default OR bin IS NULL THEN 0 WHEN lowest < highest THEN 2 ELSE bin_share END)
+            AS default_values,
         sum(CASE WHEN bin_rows >= {{ wfs.fewest_pure_rows() }} AND bin_classes = 1
             THEN copies * weight ELSE 0 END)
             / max(class_weight) AS pure_share,

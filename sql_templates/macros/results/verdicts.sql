@@ -117,6 +117,7 @@
 {%- set unusable = wfs.unusable_rules() -%}
 {%- set rules = unusable + wfs.usable_rules(has_saved_woe) -%}
 {%- set least_tower_share, cliff_ratio = wfs.each(wfs.number, [0.25, 2.4]) -%}
+{%- set fewest_rows = 100 -%}
 {%- set peers = 'PARTITION BY ' ~ (segments + ['is_usable']) | join(', ') -%}
 -- The first rule that matches gives the verdict and its reason.
 wfs_judged AS (
@@ -147,7 +148,7 @@ wfs_reasoned AS (
 ),
 wfs_cliffs AS (
     SELECT wfs_reasoned.*,
-        CASE WHEN ranking_gain >= {{ least_tower_share }} * target_entropy
+        CASE WHEN ranking_gain >= {{ least_tower_share }} * target_entropy AND row_count >= {{ fewest_rows }}
             AND ranking_gain >= {{ cliff_ratio }} * lead(ranking_gain)
                 OVER ({{ peers }} ORDER BY ranking_gain DESC)
             AND row_number() OVER ({{ peers }} ORDER BY ranking_gain DESC) * 3 <= count(*) OVER ({{ peers }})
