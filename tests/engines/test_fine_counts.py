@@ -55,6 +55,7 @@ def test_the_functions_keep_every_rule_for_bins(live):
         "as_double",
         "token",
     }
+    frame["spelt"] = frame["spelt"].map(float)
     oracle.assert_scores(scores[scores["feature"].isin(["token", "spelt", "burst"])], bins, frame, "y")
     assert bins.set_index(["feature", "bin"]).loc[("token", "(other)"), "rows"] == ROWS - 10_000
 

@@ -32,7 +32,16 @@ def temporary_name() -> str:
 def to_frame(table: pa.Table) -> pd.DataFrame:
     """Whole numbers with NULLs among them must not pass through doubles, which would change large IDs."""
     nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype(), pa.int32(): pd.Int32Dtype()}
-    return table.to_pandas(types_mapper=nullable.get)
+    return signed_codes(table).to_pandas(types_mapper=nullable.get)
+
+
+def signed_codes(table: pa.Table) -> pa.Table:
+    """An ENUM's codes are unsigned, which pandas cannot take from older releases of Arrow."""
+    for place, field in enumerate(table.schema):
+        if pa.types.is_dictionary(field.type):
+            signed = pa.dictionary(pa.int32(), field.type.value_type, field.type.ordered)
+            table = table.set_column(place, field.name, table[place].cast(signed))
+    return table
 
 
 class Engine(ABC):

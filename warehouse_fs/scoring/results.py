@@ -9,6 +9,7 @@ import pandas as pd
 from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
 from warehouse_fs.columns import Names
+from warehouse_fs.engines import signed_codes
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import ANY_PERIOD, Scoring
@@ -116,7 +117,7 @@ def drift_of(table: Table, counts: Counts) -> pd.DataFrame:
 
 
 def _as_frame(table: Table, counts: Counts, select: str) -> pd.DataFrame:
-    result = counts.engine.fetch_small(select)
+    result = signed_codes(counts.engine.fetch_small(select))
     frame = result.to_pandas()
     for name in {segment.name for segment in counts.job.segments} & set(frame):
         # A subtotal's NULL must not turn 1 into 1.0.

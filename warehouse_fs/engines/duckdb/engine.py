@@ -100,7 +100,11 @@ class DuckDB(Engine):
 
     def types(self, relation: str) -> dict[str, str]:
         with plain_errors():
-            return {row[0]: row[1] for row in self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()}
+            described = self.connection.execute(f"DESCRIBE FROM {relation}").fetchall()
+        # Version 1 describes an Arrow column that has no type as integers.
+        fields = self.registered[relation].schema if relation in self.registered else ()
+        untyped = {field.name for field in fields if pa.types.is_null(field.type)}
+        return {name: '"NULL"' if name in untyped else type for name, type, *_ in described}
 
     def collations(self, relation: str, types: dict[str, str]) -> dict[str, list[str]]:
         """DESCRIBE leaves them out, so each column lends its collation to some comparisons."""
