@@ -12,7 +12,7 @@ from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.scoring import Counts, Scoring, count, plan
 from warehouse_fs.scoring.arguments import ANY_PERIOD
-from warehouse_fs.scoring.results import check_scoring, count_and_save, drift_of, scores_of
+from warehouse_fs.scoring.results import check_scoring, drift_of, score_and_save
 from warehouse_fs.sources import Source, open_table
 
 
@@ -54,8 +54,8 @@ def report(
             result = drift_of(opened, counted["drift"])
             page["drift"] = sections.drift(result)
         if target is not None:
-            counts = counted["score"] = count_and_save(opened, plan(opened, target, options, by), options)
-            result = scores_of(opened, counts)
+            counts = counted["score"] = count(opened.engine, plan(opened, target, options, by))
+            result = score_and_save(opened, counts, options)
             progress.report("Writing the report")
             page |= sections.rankings(result)
             identifiers = [row["feature"] for row in page["ranking"] if row["verdict"] == "identifier"]

@@ -30,7 +30,7 @@ def score(
     with open_table(source, table, options, target=target) as opened:
         job = plan(opened, target, options, by)
         if options.get("save_bins"):
-            return scores_of(opened, count_and_save(opened, job, options))
+            return score_and_save(opened, count(opened.engine, job), options)
         return scores_alone(opened, job)
 
 
@@ -40,8 +40,10 @@ def bins(
     """One row per bin of each column, with its rows, events and weight of evidence."""
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
-        job = plan(opened, target, options)
-        return bins_of(opened, count_and_save(opened, job, options))
+        counts = count(opened.engine, plan(opened, target, options))
+        if options.get("save_bins"):
+            score_and_save(opened, counts, options)
+        return bins_of(opened, counts)
 
 
 def drift(
@@ -72,16 +74,17 @@ def check_scoring(source: Source, options: Scoring) -> None:
         check_destination(path, source, options.get("use_bins"))
 
 
-def count_and_save(table: Table, job: Job, options: Scoring) -> Counts:
-    counts = count(table.engine, job)
+def score_and_save(table: Table, counts: Counts, options: Scoring) -> pd.DataFrame:
+    """As `scores_of`. If the options ask for it, the bins are saved, without those of identifiers."""
+    scores = scores_of(table, counts)
     if path := options.get("save_bins"):
-        scores = overall(scores_of(table, counts))
-        identifiers = list(scores.loc[scores["verdict"] == "identifier", "feature"])
+        totals = overall(scores)
+        identifiers = list(totals.loc[totals["verdict"] == "identifier", "feature"])
         saved_bins(counts, without=identifiers).save(path)
         table.notes.append(
             f"Saved the bins to {path}" + (f", without {some(identifiers)}." if identifiers else ".")
         )
-    return counts
+    return scores
 
 
 def scores_of(table: Table, counts: Counts) -> pd.DataFrame:
