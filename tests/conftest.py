@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support import servers, warehouses
 from tests.support.hive import Hive
-from tests.support.warehouses import DuckDBWarehouse, HiveWarehouse, SparkWarehouse
 
 ROOT = Path(__file__).parents[1]
+SERVERS = ["postgres", "trino", "clickhouse"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -72,29 +73,56 @@ def spark(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def on_duckdb(tmp_path_factory):
-    return DuckDBWarehouse(tmp_path_factory.mktemp("duckdb"))
+    return warehouses.DuckDBWarehouse(tmp_path_factory.mktemp("duckdb"))
 
 
 @pytest.fixture(scope="session")
 def on_spark(tmp_path_factory, spark):
-    return SparkWarehouse(tmp_path_factory.mktemp("spark"), spark)
+    return warehouses.SparkWarehouse(tmp_path_factory.mktemp("spark"), spark)
 
 
 @pytest.fixture(scope="session")
 def on_hive(tmp_path_factory):
     need("a JDK and pyspark, for Hive", shutil.which("javac") and find_spec("pyspark"))
     hive = Hive(tmp_path_factory.mktemp("hive"))
-    yield HiveWarehouse(tmp_path_factory.mktemp("tables"), hive)
+    yield warehouses.HiveWarehouse(tmp_path_factory.mktemp("tables"), hive)
     hive.close()
 
 
-@pytest.fixture(scope="session", params=["duckdb", "spark", "hive"])
+@pytest.fixture(scope="session")
+def on_postgres(tmp_path_factory):
+    need("PostgreSQL's server and psycopg", servers.postgres_programs() and find_spec("psycopg"))
+    with servers.postgres() as server:
+        yield warehouses.PostgresWarehouse(tmp_path_factory.mktemp("tables"), *server)
+
+
+@pytest.fixture(scope="session")
+def on_trino(tmp_path_factory):
+    need("a Trino server in WFS_TRINO, and its client", servers.trino_home() and find_spec("trino"))
+    with servers.trino(tmp_path_factory.mktemp("trino")) as url:
+        yield warehouses.TrinoWarehouse(tmp_path_factory.mktemp("tables"), url)
+
+
+@pytest.fixture(scope="session")
+def on_clickhouse(tmp_path_factory):
+    need("chdb and clickhouse-connect", find_spec("chdb") and find_spec("clickhouse_connect"))
+    with servers.clickhouse(tmp_path_factory.mktemp("clickhouse")) as server:
+        yield warehouses.ClickHouseWarehouse(tmp_path_factory.mktemp("tables"), *server)
+
+
+@pytest.fixture(scope="session", params=["duckdb", "spark", "hive", *SERVERS])
 def warehouse(request):
     """Each engine that runs rendered SQL."""
     return request.getfixturevalue(f"on_{request.param}")
 
 
-@pytest.fixture(params=["duckdb", "spark"])
+@pytest.fixture(params=["duckdb", "spark", *SERVERS])
 def live(request):
     """Each engine that the functions take as a source."""
+    return request.getfixturevalue(f"on_{request.param}")
+
+
+@pytest.fixture(params=SERVERS)
+def server(request):
+    """Each engine that has a URL."""
     return request.getfixturevalue(f"on_{request.param}")

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from warehouse_fs.engines.registry import names_a_database
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import Source
 from warehouse_fs.sources.files import local_lake
@@ -29,7 +30,7 @@ def check_destination(destination: str | os.PathLike[str], *others: Source) -> P
     if path.is_fifo() or path.is_char_device():
         return path
     for other in others:
-        if isinstance(other, str | os.PathLike):
+        if isinstance(other, str | os.PathLike) and not names_a_database(other):
             _check_apart(path, "/dev/stdin" if other == "-" else os.fspath(other))
     return path
 

@@ -1,7 +1,7 @@
 """Which columns the user means."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import TypeAlias, TypedDict
 
 from warehouse_fs.errors import InputError, not_found
@@ -40,6 +40,14 @@ def find_column(name: str, columns: Collection[str]) -> str:
             "are numbered as they are read. Give one of those two."
         )
     return found[0]
+
+
+def name_parts(name: str, fold: Callable[[str], str] = str) -> list[str]:
+    """The parts of a table's name, such as shop.customers. `fold` gets those that have no quotes."""
+    parts = re.findall(r'`((?:[^`]|``)+)`|"((?:[^"]|"")+)"|([^.]+)', name)
+    if not parts:
+        raise InputError("The table's name is empty. Name it as the engine knows it, such as shop.customers.")
+    return [a.replace("``", "`") or b.replace('""', '"') or fold(bare) for a, b, bare in parts]
 
 
 def split_names(names: Names, columns: Collection[str] = ()) -> list[str]:

@@ -1,5 +1,6 @@
 """The one error that users are meant to read."""
 
+import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from math import inf
@@ -9,6 +10,15 @@ from typing import Any
 
 class InputError(ValueError):
     """Something in the data or the options must change. The message names the cause and the way out."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_secrets(message))  # A URL may have been typed in the place of any name.
+
+
+def without_secrets(text: str) -> str:
+    """The text with no password, and no settings, in any URL."""
+    text = re.sub(r"(\w:/+[^/:@\s]*):\S.*@", r"\1@", text)
+    return re.sub(r"(\w:/+[^\s?]*)\?\w+=[^\s']*", r"\1", text)
 
 
 def not_found(what: str, name: str, known: Iterable[str]) -> InputError:
@@ -20,6 +30,13 @@ def not_found(what: str, name: str, known: Iterable[str]) -> InputError:
     if names:
         return InputError(f"{message} Choose from: {some(names.values())}.")
     return InputError(f"{message} Check the spelling.")
+
+
+def table_changed() -> InputError:
+    return InputError(
+        "The rows changed while they were being read, and this engine cannot hold them still. "
+        "Choose rows that no longer change with --where, such as those up to yesterday."
+    )
 
 
 def check_whole(setting: str, value: Any, least: int, most: float = inf) -> None:

@@ -87,6 +87,7 @@ class Survey:
     rows: int
     """The stored rows that will be counted."""
     is_all_labelled: bool
+    """Whether they are sure to have a target, so that no statement need check."""
     classes: list[str] | None
     """The largest first. None if the target is binned."""
 

@@ -11,7 +11,16 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 
 from warehouse_fs.errors import InputError, not_found
 
-DIALECTS = {"duckdb": (), "spark": (), "hive": ("spark",)}
+DIALECTS = {
+    "duckdb": (),
+    "postgres": (),
+    "trino": (),
+    "clickhouse": (),
+    "spark": (),
+    "hive": ("spark",),
+    "databricks": ("spark",),
+    "athena": ("trino",),
+}
 """Each dialect, with those that it extends."""
 
 _IN_WHEEL = Path(__file__).with_name("macros")

@@ -243,3 +243,8 @@ def test_the_cube_plan_is_reproduced_and_its_faults_are_not(rendered, on_duckdb)
     assert ours.loc["minus", "gain"] == pytest.approx(oracle.measures(frame["minus"], frame["y"])["gain"])
     assert theirs.loc["minus", "gain"] != pytest.approx(ours.loc["minus", "gain"])
     assert ours.loc["same", "gain_ratio"] == 0 and not np.isfinite(theirs.loc["same", "gain_ratio"])
+
+
+def test_the_check_passes(warehouse):
+    cases = warehouse.run(wfs.sql(result="check", dialect=warehouse.dialect))
+    assert len(cases) == 19 and list(cases.loc[~cases["passed"].astype(bool), "name"]) == []

@@ -90,5 +90,5 @@ def test_construct(splits, rows, tmp_path):
 def test_equal_rows_are_drawn_one_by_one(on_spark):
     from warehouse_fs.render import macros
 
-    sample = macros("spark").sample_rows("SELECT 1 AS one FROM range(2000)", 0.25, 0)
+    sample = macros("spark").sample_rows("SELECT 1 AS one FROM range(2000)", ["one"], 0.25, 0)
     assert 400 < len(on_spark.run(sample)) < 600

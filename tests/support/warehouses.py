@@ -1,11 +1,17 @@
-"""The three real engines behind one face: load a table, run a statement."""
+"""The six real engines behind one face: load a table, run a statement."""
 
+import json
+import math
+import subprocess
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import duckdb
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from tests.support.servers import postgres_programs
 
 HIVE_TYPES = {
     "int8": "tinyint",
@@ -111,3 +117,124 @@ def hive_type(arrow_type):
     if pa.types.is_temporal(arrow_type):
         return "date" if pa.types.is_date(arrow_type) else "timestamp"
     return HIVE_TYPES.get(str(arrow_type), str(arrow_type))
+
+
+def as_frame(names, rows):
+    """A driver's rows, in which a column of nothing but NULLs has no type."""
+    frame = pd.DataFrame(map(tuple, rows), columns=names).infer_objects()
+    return frame.astype({name: float for name in frame if frame[name].isna().all()})
+
+
+class PostgresWarehouse(Warehouse):
+    dialect = "postgres"
+    TYPES = {"int8": "smallint", "double": "float8", "float": "real", "string": "text"}
+
+    def __init__(self, folder, url, certificate=None):
+        import psycopg
+
+        super().__init__(folder)
+        self.url, self.certificate = url, certificate
+        self.source = psycopg.connect(url, autocommit=True, options="-c TimeZone=UTC")
+
+    def create(self, name, folder, schema):
+        columns = ", ".join(f"{quoted(field.name)} {self.type_of(field.type)}" for field in schema)
+        self.source.execute(f"CREATE TABLE {name} ({columns})")
+        with self.source.cursor().copy(f"COPY {name} FROM STDIN") as copy:
+            for batch in pq.read_table(folder).to_batches(10_000):
+                for row in zip(*batch.to_pydict().values(), strict=True):
+                    copy.write_row([json.dumps(value) if type(value) is dict else value for value in row])
+        self.source.execute(f"VACUUM ANALYZE {name}")
+
+    def type_of(self, arrow_type):
+        if pa.types.is_nested(arrow_type):
+            return "jsonb" if pa.types.is_struct(arrow_type) else "bigint[]"
+        return self.TYPES.get(hive_type(arrow_type), hive_type(arrow_type)).replace("tiny", "small")
+
+    def run(self, statement):
+        cursor = self.source.execute(statement)
+        return cursor.description and as_frame([c.name for c in cursor.description], cursor.fetchall())
+
+    def schema(self, name):
+        command = [postgres_programs() / "pg_dump", "--schema-only", "--table", name, self.url]
+        return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+
+
+class TrinoWarehouse(Warehouse):
+    """It has no way to read a file here, so rows go in as JSON text."""
+
+    dialect = "trino"
+    TYPES = {"string": "varchar", "float": "real", "timestamp": "timestamp(6)"}
+    LONGEST_STATEMENT = 900_000
+
+    def __init__(self, folder, url):
+        import trino
+
+        super().__init__(folder)
+        self.url, address = url, urlsplit(url)
+        self.source = trino.dbapi.connect(
+            host=address.hostname, port=address.port, user="owner", catalog="memory", schema="default"
+        )
+
+    def create(self, name, folder, schema):
+        types = [self.type_of(field.type) for field in schema]
+        self.run(f"CREATE TABLE {name} ({', '.join(map('{} {}'.format, map(quoted, schema.names), types))})")
+        values = ", ".join(
+            f"CAST({'json_parse' if '(' in type and type[0] in 'ar' else ''}(cells[{place}]) AS {type})"
+            for place, type in enumerate(types, 1)
+        )
+        columns = pq.read_table(folder).to_pydict().values()
+        rows = [json.dumps(list(map(self.as_text, row))) for row in zip(*columns, strict=True)]
+        at_once = max(1, (self.LONGEST_STATEMENT - len(values)) // max(map(len, rows), default=1))
+        for start in range(0, len(rows), at_once):
+            text = ",".join(rows[start : start + at_once]).replace("'", "''")
+            self.run(
+                f"INSERT INTO {name} SELECT {values} FROM UNNEST(CAST(json_parse('[{text}]') "
+                "AS array(array(varchar)))) AS listed (cells)"
+            )
+
+    @staticmethod
+    def as_text(value):
+        if isinstance(value, dict | list) or isinstance(value, float) and not math.isfinite(value):
+            return json.dumps(value)
+        return None if value is None else str(value)
+
+    def type_of(self, arrow_type):
+        if pa.types.is_nested(arrow_type):
+            return "row(a bigint)" if pa.types.is_struct(arrow_type) else "array(bigint)"
+        return self.TYPES.get(hive_type(arrow_type), hive_type(arrow_type))
+
+    def run(self, statement):
+        cursor = self.source.cursor().execute(statement)
+        rows = cursor.fetchall()
+        return as_frame([column.name for column in cursor.description or ()], rows)
+
+
+class ClickHouseWarehouse(Warehouse):
+    """A column admits NULL only if it holds one, as is usual there."""
+
+    dialect = "clickhouse"
+
+    def __init__(self, folder, url, secure_port=None, certificate=None):
+        import clickhouse_connect
+
+        super().__init__(folder)
+        self.url, self.secure_port, self.certificate = url, secure_port, certificate
+        self.source = clickhouse_connect.get_client(dsn=url)
+
+    def create(self, name, folder, schema):
+        table = pq.read_table(folder)
+        fields = [field.with_nullable(table[field.name].null_count > 0) for field in table.schema]
+        pq.write_table(table.cast(pa.schema(fields)), folder / "part.parquet")
+        self.source.command(
+            f"CREATE TABLE {name} ENGINE = MergeTree ORDER BY () "
+            f"AS SELECT * FROM file('{folder}/part.parquet') "
+            "SETTINGS schema_inference_make_columns_nullable = 'auto'"
+        )
+
+    def run(self, statement):
+        result = self.source.query(statement)
+        return as_frame(result.column_names, result.result_rows)
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'

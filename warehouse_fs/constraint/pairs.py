@@ -24,6 +24,7 @@ def read_pairs(table: Table) -> pd.DataFrame:
         raise InputError(f"The pairs have only the columns {some(table.types)}. {LAYOUT}")
     columns = [macros.column(name, table.types[name], numeric=weights) for name in names + weights]
     listed = table.engine.fetch(macros.listed_pairs_query(table.sql, columns, MOST_PAIRS + 1)).to_pandas()
+    listed = listed.rename(columns={"first_id": "first", "second_id": "second"})
     if not 0 < len(listed) <= MOST_PAIRS:
         raise InputError(
             f"List between 1 and {MOST_PAIRS:,} pairs, or put the outcomes in a --target column."

@@ -11,13 +11,15 @@ from warehouse_fs.constraint.links import Moments
 from warehouse_fs.constraint.method import Evidence
 from warehouse_fs.constraint.pairs import locate_pairs
 from warehouse_fs.engines import Engine
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import InputError, table_changed
 
 EXACT_ROWS = 20_000
 """Up to here every row is pulled. Above, at most about half as many labelled and unlabelled rows each."""
 LEAST_CLASS_ROWS = 25
 """A sample takes about this many rows even of a rare class, so that it misses none."""
 MOST_PAIR_CELLS = 50_000_000
+ROUNDING = 1e-8
+"""How far two sums of the same numbers may differ."""
 
 
 def pull(
@@ -57,7 +59,7 @@ def _rows(
     if listed is not None:
         named = pa.array([*listed["first"], *listed["second"]], pa.string()).unique()
         ids = engine.register(pa.table({"listed_id": named}))
-    sample = macros.sample_by_label(inputs, _shares(sizes), ids)
+    sample = macros.sample_by_label(inputs, len(encoding.features), _shares(sizes), ids)
     return engine.fetch(macros.scaled_rows_query(sample, encoding.columns))
 
 
@@ -78,7 +80,11 @@ def _moments(engine: Engine, scaled: str, classes: dict[str, int], width: int) -
     crossed = engine.fetch(engine.macros.cross_products_query(scaled, width))
     products = np.zeros((width, width))
     products[crossed["place"].to_numpy()] = _matrix(crossed.drop_columns("place"))
-    return Moments(np.array(list(classes.values()), dtype=float), sums, squares, products)
+    sizes = np.array(list(classes.values()), dtype=float)
+    has_same_rows = np.array_equal(by_class["row_count"].to_numpy()[::width], sizes)
+    if not (has_same_rows and np.allclose(products.diagonal(), squares.sum(axis=0), rtol=ROUNDING)):
+        raise table_changed()
+    return Moments(sizes, sums, squares, products)
 
 
 def _matrix(table: pa.Table) -> np.ndarray:

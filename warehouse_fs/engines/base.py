@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from uuid import uuid4
@@ -10,6 +10,7 @@ from uuid import uuid4
 import pandas as pd
 import pyarrow as pa
 
+from warehouse_fs.engines.address import Address
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
 from warehouse_fs.render import Macros, macros
@@ -50,6 +51,10 @@ class Engine(ABC):
     """What to call it when talking to the user."""
     is_lazy: bool
     """Whether its users expect frames and views to be computed only when they ask, and never to be stored."""
+    is_steady = True
+    """Whether each statement is sure to see the same rows."""
+    stores_results = True
+    """Whether `keep` computes a SELECT once. If not, each statement that reads it computes it again."""
     most_parts = 1
     """Into how many parts to split a grouping that may not fit in memory. A cluster splits it by itself."""
     quotes_hint = ""
@@ -71,6 +76,11 @@ class Engine(ABC):
     @classmethod
     def borrow(cls, source: Any) -> "Engine":
         """The engine behind a caller's database or frame."""
+        raise NotImplementedError
+
+    @classmethod
+    def connect(cls, address: Address) -> "Engine":
+        """The engine behind a URL, on a connection of its own."""
         raise NotImplementedError
 
     def name_frame(self, frame: Any) -> str:
@@ -137,6 +147,10 @@ class Engine(ABC):
         It outlives the engine.
         """
 
+    def streaming(self, select: str) -> AbstractContextManager[pa.RecordBatchReader]:
+        """A SELECT's rows in batches, so that they need not fit in memory. Not for an engine that is lazy."""
+        raise NotImplementedError
+
     @abstractmethod
     def types(self, relation: str) -> dict[str, str]:
         """The columns of a relation, with their SQL types."""
@@ -147,7 +161,7 @@ class Engine(ABC):
 
     @abstractmethod
     def keep(self, select: str) -> str:
-        """Compute a SELECT once, inside the engine, and name the result until the engine closes."""
+        """Name a SELECT's result, inside the engine, until the engine closes."""
 
     def keep_locally(self, select: str) -> str:
         """As `keep`, for a small result, which the `local` engine then holds."""

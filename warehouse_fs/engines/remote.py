@@ -8,12 +8,13 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from warehouse_fs import progress
+from warehouse_fs.columns import MOST_COLUMNS
 from warehouse_fs.engines.base import Engine, Finish
 from warehouse_fs.engines.duckdb import PrivateDuckDB
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import table_changed
 from warehouse_fs.job import Job
 
 T = TypeVar("T")
@@ -26,32 +27,55 @@ MOST_SPLITS = 12
 
 
 class RemoteEngine(Engine):
+    is_steady = False
+    most_columns = MOST_COLUMNS
+    """How many one statement may count."""
+
     @cached_property
     def local(self) -> Engine:
         return self.cleanup.enter_context(closing(PrivateDuckDB()))
 
     def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
         cells = job.surveyed.rows * len(job.columns) if self.macros.is_small(job) else 1
-        batches = ceil(cells / MOST_CELLS_AT_ONCE)
+        batches = ceil(max(cells / MOST_CELLS_AT_ONCE, len(job.columns) / self.most_columns))
         results = []
         for start in range(batches):
             batch = replace(job, columns=job.columns[start::batches])
-            results.append(finish(self.local, batch, self._fine_counts(batch)))
+            fine = self._fine_counts(batch)
+            self._check_classes(job, fine)
+            results.append(finish(self.local, batch, fine))
             progress.report("Counting", start + 1, batches)
         return results
 
     def _fine_counts(self, job: Job) -> str:
+        """Passes that saw different rows do not add up. Such columns are counted again, in one statement."""
         if job.binning:
             return self.keep_locally(self.macros.binned_pass_query(job))
-        local, fine = self.local, self._settled_counts(job)
-        spelt = local.fetch(local.macros.local_spelt_numbers_query(job, fine))["feature"].to_pylist()
-        if not spelt:
+        local, first = self.local, self.keep_locally(self.macros.first_pass_query(job))
+        fine = self._with_spelt_numbers(job, self._settled(job, first))
+        if fine == first or not (changed := self._features("local_changes_query", job, first, fine)):
             return fine
-        numbers = self._settled_counts(self._only(job, spelt))
-        return local.keep(local.macros.local_respelt_query(fine, numbers, spelt))
+        again = self.keep_locally(self.macros.one_scan_query(self._only(job, changed, is_number=None)))
+        return local.keep(local.macros.local_replaced_query(fine, again, changed))
 
-    def _settled_counts(self, job: Job) -> str:
-        local, fine = self.local, self.keep_locally(self.macros.first_pass_query(job))
+    def _features(self, macro: str, *arguments: Any) -> list[str]:
+        return self.local.fetch(getattr(self.local.macros, macro)(*arguments))["feature"].to_pylist()
+
+    def _check_classes(self, job: Job, fine: str) -> None:
+        """The event, and what was said of the target, hold only for the classes that the survey saw."""
+        counted = self.local.fetch(self.local.macros.local_classes_query(fine))["class"].to_pylist()
+        if job.target and job.surveyed.classes and not set(counted) <= set(job.surveyed.classes):
+            raise table_changed()
+
+    def _with_spelt_numbers(self, job: Job, fine: str) -> str:
+        if not (spelt := self._features("local_spelt_numbers_query", job, fine)):
+            return fine
+        as_numbers = self._only(job, spelt)
+        numbers = self._settled(as_numbers, self.keep_locally(self.macros.first_pass_query(as_numbers)))
+        return self.local.keep(self.local.macros.local_respelt_query(fine, numbers, spelt))
+
+    def _settled(self, job: Job, fine: str) -> str:
+        local = self.local
         for _ in range(MOST_SPLITS):
             buckets = local.fetch(local.macros.local_splits_query(job, fine)).to_pylist()
             if not (splits := [bucket for bucket in buckets if bucket["shift"] is not None]):
@@ -61,7 +85,7 @@ class RemoteEngine(Engine):
             coarse = self._only(job, {split["feature"] for split in splits})
             parts = self.keep_locally(self.macros.split_pass_query(coarse, splits))
             fine = local.keep(local.macros.local_split_query(job, fine, parts))
-        raise InputError("The table's numbers change from one scan to the next. Store it, and score that.")
+        raise table_changed()
 
     def _with_census(self, job: Job, fine: str, is_vast: dict[str, bool]) -> str:
         """Possible keys get their distinct values. If those are few and vast, they are counted by level."""
@@ -76,10 +100,14 @@ class RemoteEngine(Engine):
         if not codes:
             return fine
         levels = self.keep_locally(self.macros.first_pass_query(self._only(job, codes, is_number=False)))
-        return local.keep(local.macros.local_levelled_query(fine, levels, codes))
+        return local.keep(
+            local.macros.local_replaced_query(fine, local.macros.local_categorical(levels), codes)
+        )
 
-    def _only(self, job: Job, features: Collection[str], is_number: bool = True) -> Job:
-        """The job that counts just these features, as numbers or else by level."""
-        columns = [replace(c, is_number=is_number) for c in job.columns if job.long or c.name in features]
+    def _only(self, job: Job, features: Collection[str], is_number: bool | None = True) -> Job:
+        """The job that counts just these features: as numbers, by level or, with None, as it would have."""
+        columns = [column for column in job.columns if job.long or column.name in features]
+        if is_number is not None:
+            columns = [replace(column, is_number=is_number) for column in columns]
         where = self.macros.is_among(self.macros.long_name(job), sorted(features)) if job.long else job.where
         return replace(job, columns=columns, where=where)

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from warehouse_fs import progress
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import InputError, table_changed
 from warehouse_fs.groups.layouts import Layout
 from warehouse_fs.groups.visits import Visits
 
@@ -83,8 +83,11 @@ def pull_sample(layout: Layout, totals: Totals, sizes: np.ndarray, bins: int) ->
     share_of_others, share_of_clicked = sizes / totals.classes
     sample = engine.keep(layout.sql("visit_sample_query", share_of_clicked, share_of_others))
     users = engine.fetch(macros.sampled_users_query(layout.job, sample))
-    cells = engine.keep(layout.sql("visit_cells_query", sample))
-    binned = engine.fetch(macros.binned_visits_query(cells, bins, MOST_LEVELS))
+    cells = engine.keep_locally(layout.sql("visit_cells_query", sample))
+    # Users are numbered anew by each statement of an engine that stores nothing.
+    if not engine.stores_results and users != engine.fetch(macros.sampled_users_query(layout.job, sample)):
+        raise table_changed()
+    binned = engine.local.fetch(engine.local.macros.binned_visits_query(cells, bins, MOST_LEVELS))
 
     clicked = users["clicked"].to_numpy()
     stands_for = (totals.classes / np.bincount(clicked))[clicked.astype(int)]

@@ -59,9 +59,10 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
 
     progress.report("Pulling a sample")
     columns = _columns_of(inputs)
-    population = engine.macros.training_rows(table.sql, columns | amounts, amounts)
     drawn = most + 5 * sqrt(most) + 10  # Each row is drawn by chance, so ask for a few too many.
-    select = engine.macros.sample_rows(population, drawn / counts["labelled"], seed)
+    select = engine.macros.training_sample(
+        table.sql, columns | amounts, amounts, drawn / counts["labelled"], seed
+    )
     pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
     return Sample(

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -74,25 +75,33 @@ def write(frame: pd.DataFrame, path: Path, asked: str = "table") -> None:
 def write_select(engine: Engine, select: str, path: Path, asked: str = "table") -> None:
     """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
     format_name = format_for(path, asked)
-    writer = engine.file_engine
-    if not writer or format_name not in ("csv", "parquet"):
+    if engine.is_lazy or format_name not in ("csv", "parquet"):
         write(engine.frame(select), path, asked)
     elif format_name == "csv":
-        columns = [_as_text_in_sql(engine, name, type) for name, type in engine.types(f"({select})").items()]
-        with replacing(path) as draft:
-            name = engine.macros.text(str(draft))
-            writer.execute(f"COPY (SELECT {', '.join(columns)} FROM ({select})) TO {name} (FORMAT csv)")
+        _write_csv(engine, select, path)
     else:
         # DuckDB's own writer would turn a HUGEINT into a double.
         from pyarrow.parquet import ParquetWriter
 
         with (
             replacing(path) as draft,
-            writer.streaming(select) as rows,
+            engine.streaming(select) as rows,
             ParquetWriter(draft, rows.schema) as file,
         ):
             for batch in rows:
                 file.write_batch(batch)
+
+
+def _write_csv(engine: Engine, select: str, path: Path) -> None:
+    writer = engine.local.file_engine
+    assert writer is not None
+    with ExitStack() as cleanup:
+        rows = f"({select})"
+        if writer is not engine:
+            rows = writer.register(cleanup.enter_context(engine.streaming(select)))
+        columns = [_as_text_in_sql(writer, name, type) for name, type in writer.types(rows).items()]
+        name = writer.macros.text(str(cleanup.enter_context(replacing(path))))
+        writer.execute(f"COPY (SELECT {', '.join(columns)} FROM {rows}) TO {name} (FORMAT csv)")
 
 
 def _as_text_in_sql(engine: Engine, name: str, type: str) -> str:

@@ -19,6 +19,7 @@ RESULTS = {
     "drift": attrgetter("drift_query"),
     "counts": attrgetter("stored_counts_query"),
 }
+CHECK = "check"
 
 
 class Rendering(Reading, Counting, total=False):
@@ -37,14 +38,17 @@ def sql(
     result: str = "score",
     **options: Unpack[Rendering],
 ) -> str:
-    """A statement for DuckDB, Spark or Hive that gives the result of `score`, `bins` or `drift`.
+    """A statement for one engine that gives the result of `score`, `bins` or `drift`.
 
     The columns come from `schema`, a file with the table's CREATE TABLE statement, or from a sample in
-    `source`. A long table needs only its name.
+    `source`. A long table needs only its name. The result `check` needs no table, and says whether the
+    engine gives the known answers.
     """
     check_options(options, Rendering)
+    if result == CHECK:
+        return for_pasting(macros(dialect).check_query())
     if result not in RESULTS:
-        raise not_found("result", result, RESULTS)
+        raise not_found("result", result, [*RESULTS, CHECK])
     if target is None and result != "drift":
         raise InputError("Name the column to predict with --target.")
     rendering = macros(dialect)

@@ -30,7 +30,9 @@ def with_survey(table: Table, job: Job) -> Job:
     total, *classes = _summary(table, replace(job, target_cuts=[]) if needs_bins else job)
     unlabelled = total["unlabelled_rows"]
     rows = total["stored_rows"] - (0 if job.period else unlabelled)
-    survey = Survey(rows, is_all_labelled=not unlabelled, classes=[row["class"] for row in classes])
+    survey = Survey(
+        rows, is_all_labelled=engine.is_steady and not unlabelled, classes=[row["class"] for row in classes]
+    )
     if target is None:
         return replace(job, survey=survey)
 

@@ -30,10 +30,8 @@ def spellings_of(
     named = [name for name in types if target is not None and _key(name) == _key(target)]
     if len(named) != 1 or engine.macros.type_family(types[named[0]]) != "text":
         return None
-    column = engine.macros.quote(named[0])
     counted = engine.fetch_small(
-        f"SELECT CAST({column} AS string) AS spelt, count(*) AS n FROM {relation} "
-        f"GROUP BY {column} LIMIT {_MOST_SPELLINGS}"
+        engine.macros.spellings_query(relation, named[0], _MOST_SPELLINGS)
     ).to_pylist()
     rows = {row["spelt"]: row["n"] for row in counted}
     unlabelled = rows.pop(None, 0)
@@ -55,7 +53,7 @@ def respelt(engine: Engine, found: Spellings, types: dict[str, str], notes: list
     changes = dict.fromkeys(marks, "NULL") | {spelt: macros.text(usual) for spelt, usual in rarer.items()}
     if not changes:
         return None
-    text = f"CAST({column} AS string)"
+    text = macros.to_text(column)
     branches = " ".join(f"WHEN {macros.text(spelt)} THEN {value}" for spelt, value in changes.items())
     mended = f"CASE {text} {branches} ELSE {text} END AS {column}"
     values = (mended if name == found.column else macros.quote(name) for name in types)

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from warehouse_fs.engines.registry import names_a_database
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.render import macros
 from warehouse_fs.sources import user_sql
@@ -79,7 +80,7 @@ def describe_table(
         if not sql:
             raise InputError("Say which table the SQL is for: give --schema FILE, or a sample of the table.")
         return Described(sql, None, bool(query))
-    is_path = isinstance(source, str | os.PathLike)
+    is_path = isinstance(source, str | os.PathLike) and not names_a_database(source)
     files = [file.path for file in local_files(os.fspath(source))] if is_path else []
     file_kind = file_format(files[0]) if files else "other" if is_path else None
     is_file = file_kind not in (None, "duckdb")
@@ -121,7 +122,7 @@ def _from_sample(
                 types, direct = plain, plain_csv(files)
     if sql:
         return Described(sql, types, opened.is_computed)
-    if file_kind == "duckdb" or opened.engine.is_database(source):
+    if file_kind == "duckdb" or names_a_database(source):
         return Described(table_name(opened.name, dialect), types, opened.is_computed)
     if macros(dialect).reads_files() and direct:
         return Described(direct, types, True, opened) if file_kind == "text" else Described(direct, types)

@@ -106,7 +106,8 @@ def _on_disk(engine: DuckDB, source: str, label: str, notes: list[str]) -> str |
 
     if scheme := _SCHEME.match(source):  # The rest may hold a password.
         raise InputError(
-            f"A {scheme[1]}:// address cannot be read. Download the file, or give an s3:// path."
+            f"A {scheme[1]}:// address cannot be read. Download the file, or give an address that starts "
+            "with postgresql://, trino://, clickhouse:// or s3://."
         )
     if _is_pipe(source):
         return [File(_spooled(engine, source), label)]

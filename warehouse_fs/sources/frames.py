@@ -26,7 +26,8 @@ def as_arrow(frame: Any) -> pa.Table:
         raise InputError(
             f"A {type(frame).__name__} cannot be read as a table. Pass a path, "
             "a DuckDB connection or relation, "
-            "a pandas, Polars or Arrow table, or a Spark DataFrame or session."
+            "a pandas, Polars or Arrow table, a Spark DataFrame or session, "
+            "a warehouse's URL, or a connection from psycopg 3, trino or clickhouse-connect."
         )
     if not table.num_columns:
         raise InputError("The table has no columns. Pass one that holds data.")

@@ -12,7 +12,7 @@ import pyarrow as pa
 from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.engines.duckdb import plain_errors
-from warehouse_fs.engines.registry import engine_for, owner_of
+from warehouse_fs.engines.registry import engine_for, names_a_database, owner_of
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import user_sql
 from warehouse_fs.sources.categories import arrow_levels, with_enums
@@ -57,6 +57,8 @@ def open_beside(
     engine = first.engine
     reading = (reading or {}).copy()
     reading["query"] = None
+    if names_a_database(source):
+        raise InputError("The second table must be in the same database as the first. Give its name alone.")
     if isinstance(source, str) and not names_a_file(source):
         return replace(_named(engine, source), notes=first.notes)
     if not engine.file_engine and owner_of(source) is None:
@@ -78,8 +80,8 @@ def _find(
     """The table, and the twins that hold the text of the columns that should come out as written."""
     query = reading.get("query")
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
-    is_database = (owner := owner_of(source)) is not None and owner.is_database(source)
-    if path is not None and (file := database_file(path)):
+    is_database = names_a_database(source)
+    if path is not None and not is_database and (file := database_file(path)):
         engine.attach(file)
         is_database = True
     if is_database:

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from glob import escape
 from pathlib import Path
 
+from warehouse_fs.columns import name_parts
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
 
@@ -23,17 +24,17 @@ _AFTER_TYPE = (
     "PRIMARY KEY",
     "UNIQUE",
     "REFERENCES",
+    "CODEC",
+    "TTL",
+    "MATERIALIZED",
+    "ALIAS",
 )
 
 
 def table_name(name: str, dialect: str) -> str:
     """A name such as shop.customers, with each part quoted."""
-    parts = re.findall(r'`((?:[^`]|``)+)`|"((?:[^"]|"")+)"|([^.]+)', name)
-    if not parts:
-        raise InputError("The table's name is empty. Name it as the engine knows it, such as shop.customers.")
-    return ".".join(
-        macros(dialect).quote(a.replace("``", "`") or b.replace('""', '"') or bare) for a, b, bare in parts
-    )
+    rendering = macros(dialect)
+    return ".".join(map(rendering.quote, name_parts(name, rendering.bare_name)))
 
 
 def read_schema(
@@ -50,13 +51,13 @@ def read_schema(
         raise InputError(
             f"The schema {path} is not {encoding or 'UTF-8'} text. Name its encoding with --encoding."
         ) from error
-    # Beeline draws a frame around its output.
-    text = re.sub(r"(?m)^\| ?| *\|$", "", text)
     rendering = macros(dialect)
-    own = _BACKTICKED if "`" in text else rendering.schema_spelling()
+    text, own = _as_sql(text), rendering.schema_spelling()
+    if "`" in text and not rendering.quote("name").startswith("`"):
+        own = _BACKTICKED
     for spelling in dict.fromkeys([own, *_SPELLINGS]):
         try:
-            parts, types = _parse(text, spelling)
+            parts, types = _parse(text, spelling, rendering.bare_name)
         except (SqlglotError, ValueError):
             continue
         # Spark's name for its default catalog means nothing to another engine.
@@ -64,11 +65,22 @@ def read_schema(
         return ".".join(map(rendering.quote, parts)), types
     raise InputError(
         f"{path} holds no CREATE TABLE statement with typed columns. "
-        "Save the output of SHOW CREATE TABLE in it."
+        "Save the output of SHOW CREATE TABLE in it, or of pg_dump --schema-only --table."
     )
 
 
-def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
+def _as_sql(printed: str) -> str:
+    """A statement without what its client printed around it."""
+    text = printed.strip()
+    if text.startswith('"CREATE') and text.endswith('"'):  # Trino's client writes CSV to a file.
+        return text[1:-1].replace('""', '"')
+    if "\n" not in text and "\\n" in text:  # ClickHouse's writes one escaped line.
+        return re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], text)
+    # Beeline draws a frame, and pg_dump adds commands for psql.
+    return re.sub(r"(?m)^\| ?| *\|$|^\\.*", "", text)
+
+
+def _parse(text: str, dialect: str, fold: Callable[[str], str]) -> tuple[list[str], dict[str, str]]:
     """Read from sqlglot's tokens, not its parse: Spark prints keywords as bare names, and table
     properties vary.
     """
@@ -81,16 +93,22 @@ def _parse(text: str, dialect: str) -> tuple[list[str], dict[str, str]]:
     opening = words.index("(", start)
     if set(words[start + 1 : opening : 2]) - {"."}:
         raise ValueError("No list of columns follows the name")
-    names = [token.text for token in tokens[start:opening:2]]
+    spelt = [
+        token.text if word[0] in '"`' else fold(token.text) for token, word in zip(tokens, words, strict=True)
+    ]
+    names = spelt[start:opening:2]
     if len(names) == 1 and words[start].startswith("`"):
         names = names[0].split(".")  # Hive 2 prints `database.table` in one pair of quotes.
 
     lists = [opening] + [place + 1 for place, word in enumerate(words) if word == "PARTITIONED BY"][:1]
     types = {}
     for first, stop in (item for place in lists for item in _items(words, place)):
-        if stop - first > 1 and words[first + 1] != "(" and words[first] not in _CONSTRAINTS:
+        is_index = words[first] in ("INDEX", "PROJECTION") and dialect == "clickhouse"
+        if stop - first > 1 and words[first + 1] != "(" and words[first] not in _CONSTRAINTS and not is_index:
             last = next((place for place in range(first + 2, stop) if words[place] in _AFTER_TYPE), stop) - 1
-            types[tokens[first].text] = text[tokens[first + 1].start : tokens[last].end + 1]
+            type = text[tokens[first + 1].start : tokens[last].end + 1]
+            # A type of the user's own, such as public.mood, can be read as text.
+            types[spelt[first]] = "text" if words[first + 2] == "." and not type.endswith("]") else type
     if not types:
         raise ValueError("No typed columns")
     return names, types

@@ -148,7 +148,7 @@ wfs_ruled AS (
             AS {{ tail.name }},
         {%- endfor %}
         {%- for name, test in {'single_values': 'lowest = number',
-            'round_values': 'number % 100 = 0'}.items() %}
+            'round_values': wfs.is_multiple('number', 100)}.items() %}
         {{ wfs.to_double('count(CASE WHEN %s THEN 1 END)' % test ~ over) }} AS {{ name }},
         {%- endfor %}
         count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END){{ over }} AS fractions
@@ -165,7 +165,7 @@ wfs_ruled AS (
                 THEN {{ wfs.array(['top - greatest(abs(top) * 1e-12, 1e-300)', 'top', infinity]) }}
             {%- endif %}
             ELSE all_cuts END AS cuts,
-        CAST({{ wfs.key_values(job) }} AS bigint) AS key_values,
+        {{ wfs.to_bigint(wfs.key_values(job)) }} AS key_values,
         {{ wfs.array(wfs.tails() | map(attribute='name')) }} AS tail_cuts,
         is_numeric AND coalesce(kind, 'numeric') = 'numeric' AND fractions = 0
             AND all_values BETWEEN {{ job.bins + 1 }} AND {{ wfs.most_codes() }}

@@ -31,7 +31,7 @@
     {%- set found = job.binning.findings.get(feature, nothing_found) -%}
     {%- do rules.append([
         wfs.text(feature), bins.cuts is not none, wfs.cuts_array(bins.cuts),
-        'CAST(%s AS bigint)' % ('NULL' if found.key_values is none else found.key_values),
+        wfs.to_bigint('NULL' if found.key_values is none else found.key_values),
         wfs.number_array(found.tail_cuts), found.has_codes]) -%}
     {%- if bins.levels is not none %}{% do listed.append(feature) %}{% endif -%}
 {%- endfor -%}
@@ -62,8 +62,10 @@ wfs_given AS (
 {%- endfor -%}
 -- The levels that were saved.
 wfs_levels AS (
+    SELECT feature, {{ wfs.nullable('level') }} AS level FROM (
     {{ wfs.unnested('(%s) AS saved' % wfs.literal_rows(['feature', 'levels'], rows),
         'levels', 'level', ['feature']) }}
+    ) AS listed
 ),
 wfs_respelt AS (
     SELECT *,

@@ -27,23 +27,27 @@
     {%- set label = '[ _.-]?(id|no|nr|nbr|num|number|key|ref)' -%}
     {{ return({
         'personal': '(?i)^(%s|%s)$|%s%s$' % (contact, person, person, label),
-        'key': '(^|[^A-Za-z])(id|Id|ID|key|Key|KEY|uuid|guid|UUID|GUID)$|[a-z](Id|ID|Key)$|(?i:%s%s)$'
-            % (thing, label),
+        'key': '(^|[^A-Za-z])(id|Id|ID|key|Key|KEY|uuid|guid|UUID|GUID)$|[a-z](Id|ID|Key)$',
+        'numbered_thing': '(?i)%s%s$' % (thing, label),
         'postcode': '(?i)(^|[^a-z])(zip|post(al)?[ _.-]?code|zip[ _.-]?code|postal|plz)([^a-z]|$)',
         'amount': '(?i)amount|amnt|amt|price|income|revenue|balance|salary|value|cost|total|sales|spend|'
             ~ 'turnover|assets|limit|cents|bytes|population|time|date',
     }) }}
 {% endmacro %}
 
-{# A condition on `feature`: its name is of this sort. It is none if no feature's is. #}
-{% macro is_named_as(job, sort) %}
-    {%- set pattern = warehouse_fs.name_patterns()[sort] -%}
-    {%- if job.long %}{{ return(warehouse_fs.matches('feature', pattern)) }}{% endif -%}
+{# A condition on `feature`: its name is of one of these sorts. It is none if no feature's is. #}
+{% macro is_named_as(job, sorts) %}
+    {%- set patterns = warehouse_fs.each(warehouse_fs.name_patterns().get, sorts) -%}
+    {%- if job.long -%}
+        {%- set tests = [] -%}
+        {%- for pattern in patterns %}{% do tests.append(warehouse_fs.matches('feature', pattern)) %}{% endfor -%}
+        {{ return(tests | join(' OR ')) }}
+    {%- endif -%}
     {%- set names = [] -%}
-    {%- for column in job.columns if modules.re.search(pattern, column.name) -%}
+    {%- for pattern in patterns %}{% for column in job.columns if modules.re.search(pattern, column.name) -%}
         {%- do names.append(column.name) -%}
-    {%- endfor -%}
-    {{ return(warehouse_fs.is_among('feature', names) if names else none) }}
+    {%- endfor %}{% endfor -%}
+    {{ return(warehouse_fs.is_among('feature', names | unique(true)) if names else none) }}
 {% endmacro %}
 
 {# The same for the features whose kind the user gave, and so vouched for. #}
@@ -62,9 +66,10 @@
     {%- set shortest_long_number, first_second, last_second = '1e7', 9e8, 2.2e9 -%}
     {%- set distinct_values = 'coalesce(counted_values, all_values)' -%}
     {%- set span = wfs.sure_span('top - bottom', 'greatest(top, -bottom)') -%}
-    {%- set is_vouched_for, is_amount = wfs.is_vouched_for(job), wfs.is_named_as(job, 'amount') -%}
-    {%- set is_personal, is_key = wfs.is_named_as(job, 'personal'), wfs.is_named_as(job, 'key') -%}
-    {%- set is_postcode = wfs.is_named_as(job, 'postcode') -%}
+    {%- set is_vouched_for, is_amount = wfs.is_vouched_for(job), wfs.is_named_as(job, ['amount']) -%}
+    {%- set is_personal = wfs.is_named_as(job, ['personal']) -%}
+    {%- set is_key = wfs.is_named_as(job, ['key', 'numbered_thing']) -%}
+    {%- set is_postcode = wfs.is_named_as(job, ['postcode']) -%}
     CASE
             {%- if is_postcode %}
             WHEN {{ is_postcode }} THEN {{ signs.named_as_postcode }}

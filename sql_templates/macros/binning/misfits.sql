@@ -24,7 +24,7 @@ wfs_rules AS (
     {{ wfs.literal_rows(['place', 'feature', 'is_cut', 'first_cut', 'last_cut'], rules) }}
 ),
 wfs_levels AS (
-    SELECT DISTINCT place, {{ wfs.flag_in_lower_case('level') }} AS level
+    SELECT DISTINCT place, {{ wfs.nullable(wfs.flag_in_lower_case('level')) }} AS level
     FROM ({{ wfs.unnested(levels, 'levels', 'level', ['place']) }}) AS listed
 ),
 wfs_cells AS (
@@ -46,10 +46,10 @@ SELECT place,
         'first_bin': 'number <= first_cut', 'last_bin': 'number > last_cut', 'unseen': 'is_unseen',
         'words': is_word, 'spelt': is_word ~ ' AND ' ~ wfs.matches('level', '[0-9]'),
     }.items() %}
-    CAST(sum(CASE WHEN {{ condition }} THEN cells ELSE 0 END) AS bigint) AS {{ name }},
+    CAST(sum(CASE WHEN {{ condition }} THEN r.cells ELSE 0 END) AS bigint) AS {{ name }},
     {%- endfor %}
     min(CASE WHEN is_unseen OR {{ is_word }} THEN level END) AS example
-FROM wfs_read
+FROM wfs_read r
 GROUP BY place
 {%- endmacro %}
 

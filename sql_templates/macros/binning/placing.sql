@@ -11,8 +11,8 @@
    For drift, a bin may be split by `novelty` (novelty.sql), and the period's columns take the last two's
    place. #}
 
-{# Steps from a job's table to `wfs_counts`. #}
-{% macro count_steps(job) -%}
+{# Steps from a job's table to `wfs_fine`. #}
+{% macro table_steps(job) -%}
 {%- set wfs = warehouse_fs -%}
 {%- if wfs.bins_target(job) -%}
 {{ wfs.target_cut_steps(job) }},
@@ -20,8 +20,13 @@
 {%- if job.period -%}
 {{ wfs.period_steps(job) }},
 {% endif -%}
-{{ wfs.fine_steps(job, 'wfs_fine') }},
-{{ wfs.merge_steps(job, 'wfs_fine') }}
+{{ wfs.fine_steps(job, 'wfs_fine') }}
+{%- endmacro %}
+
+{# Those, and on to `wfs_counts`. #}
+{% macro count_steps(job) -%}
+{{ warehouse_fs.table_steps(job) }},
+{{ warehouse_fs.merge_steps(job, 'wfs_fine') }}
 {%- endmacro %}
 
 {% macro merge_query(job, fine) -%}
@@ -45,8 +50,8 @@ SELECT * FROM wfs_counts
 {%- set tails = [] if job.period else wfs.tails() -%}
 {%- set is_level = 'NOT is_numeric' -%}
 {%- if wfs.has_text(job) -%}
-    {%- set is_level = '(NOT is_numeric OR (kind IS NULL AND highest IS NULL\n            AND NOT %s))'
-        % wfs.is_blank_text('level') -%}
+    {%- set is_level = '(NOT is_numeric OR (v.kind IS NULL AND v.highest IS NULL\n            AND NOT %s))'
+        % wfs.is_blank_text('v.level') -%}
 {%- endif -%}
 {{ wfs.given_steps(job, fine) if job.binning else wfs.fitted_steps(job, fine) }},
 {%- if job.period %}
@@ -69,18 +74,18 @@ wfs_placed AS (
             WHEN is_code THEN {{ wfs.to_text('bucket') }}
             {%- endif %}
             WHEN {{ is_level }}
-            THEN coalesce(level, {{ wfs.as_level('highest', 'float') }}) END AS level,
-        CASE WHEN is_numeric THEN coalesce(lowest, highest) END AS lowest,
+            THEN coalesce(v.level, {{ wfs.as_level('v.highest', 'float') }}) END AS level,
+        CASE WHEN is_numeric THEN coalesce(lowest, v.highest) END AS lowest,
         CASE WHEN is_numeric THEN highest END AS highest,
-        CASE WHEN {{ is_level }} THEN 1 ELSE copies END AS merged,
+        CASE WHEN {{ is_level }} THEN 1 ELSE v.copies END AS merged,
         CASE WHEN {{ is_level }} THEN copies ELSE 1 END AS copies,
         {%- for tail in tails %}
-        highest {{ '<=' if tail.end == 'lowest' else '>' }} {{ wfs.element('tail_cuts', loop.index) }}
+        v.highest {{ '<=' if tail.end == 'lowest' else '>' }} {{ wfs.element('tail_cuts', loop.index) }}
             AS is_{{ tail.name }},
         {%- endfor %}
         CASE WHEN is_numeric{{ ' AND NOT is_code' if tails else '' }}
-            THEN {{ wfs.bin_position('highest', 'cuts', wfs.most_places(job)) }} END AS place
-    FROM wfs_views
+            THEN {{ wfs.bin_position('v.highest', 'cuts', wfs.most_places(job)) }} END AS place
+    FROM wfs_views v
 ),
 -- One row per feature, bin and class. Numeric bins are numbered from 1 and hold (lower, upper].
 wfs_counts AS {{ wfs.fence() }}(
@@ -91,10 +96,10 @@ wfs_counts AS {{ wfs.fence() }}(
         {{ keys | join(', ') }}, {{ split }}, CAST(sum(merged * row_count) AS bigint) AS row_count,
         sum(merged * weight) AS weight, sum(merged * squares) AS squares,
         {%- for tail in tails %}
-        sum(CASE WHEN kind <> 'categorical' AND is_{{ tail.name }} THEN weight END) AS {{ tail.name }},
+        sum(CASE WHEN kind <> 'categorical' AND is_{{ tail.name }} THEN p.weight END) AS {{ tail.name }},
         {%- endfor %}
         min(lowest) AS lowest, max(highest) AS highest, max(key_values) AS key_values, copies
-    FROM wfs_placed
+    FROM wfs_placed p
     GROUP BY feature, kind, place, level, {{ keys | join(', ') }}, {{ split }}, copies
 )
 {%- endmacro %}

@@ -13,7 +13,7 @@
         CASE WHEN highest IS NULL AND bin IS NOT NULL AND level_rows < {{ wfs.fewest_named_rows() }}
             AND (level_rows * 100 < feature_rows * {{ wfs.least_named_percent() }}
                 {%- for text in suspects if text %}
-                OR instr(lower(bin), {{ wfs.text(text | lower) }}) > 0
+                OR {{ wfs.position_of('lower(bin)', wfs.text(text | lower)) }} > 0
                 {%- endfor %})
             THEN '{{ wfs.other_level() }}' ELSE bin END AS bin
     FROM (

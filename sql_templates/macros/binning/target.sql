@@ -10,7 +10,7 @@
     ) AS scored
     ) AS labelled
     {%- endset -%}
-    {%- set type = job.target.sql_type if job.target.type == 'integer' else wfs.double_type() -%}
+    {%- set type = job.target.sql_type if job.target.type == 'integer' else wfs.type_name('double') -%}
     {{ return(wfs.job(labelled, {'outcome': type}, features=['outcome'],
         count='times' if job.count else none, bins=job.bins)) }}
 {% endmacro %}
@@ -41,11 +41,11 @@ wfs_outcome_values AS (
     FROM wfs_outcomes o
     {%- if rounds %}
     JOIN wfs_outcome_range r ON o.feature = r.feature
-    GROUP BY o.feature, abs(number) < {{ safe_to_round }},
-        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND abs(number) < {{ safe_to_round }}
-            THEN {{ wfs.rounded('(number - bottom)', bits) }} ELSE number END
+    GROUP BY o.feature, abs(o.number) < {{ safe_to_round }},
+        CASE WHEN all_rows > {{ wfs.exact_rows() }} AND abs(o.number) < {{ safe_to_round }}
+            THEN {{ wfs.rounded('(o.number - bottom)', bits) }} ELSE o.number END
     {%- else %}
-    GROUP BY o.feature, number
+    GROUP BY o.feature, o.number
     {%- endif %}
 ),
 {{ wfs.cut_steps('wfs_outcome_cuts', 'wfs_outcome_values', job.bins) }},

@@ -17,7 +17,7 @@
 
 {# Steps to `name`, which holds the job's fine counts. Each step's name starts with `name`. #}
 {% macro fine_steps(job, name) %}
-    {{ return(adapter.dispatch('fine_steps', 'warehouse_fs')(job, name)) }}
+    {{ return(warehouse_fs.spelling('fine_steps')(job, name)) }}
 {% endmacro %}
 
 {% macro fine_columns(job) %}
@@ -25,31 +25,32 @@
         + ['class', 'row_count', 'weight', 'squares', 'copies', 'distinct_values']) }}
 {% endmacro %}
 
-{# A SELECT of those columns. `relation` has `feature`, the segments, `class` and the `summed_amounts`.
-   In a wide job its `feature` is a place among the job's columns. Keywords give SQL for the other columns. #}
+{# A SELECT of those columns. `relation`, called `f`, has `feature`, the segments, `class` and the `summed_amounts`.
+   In a wide job its `feature` is a place among the job's columns. Keywords give SQL for the others. #}
 {% macro as_fine_counts(job, relation) -%}
     {%- set wfs = warehouse_fs -%}
     {%- set no_number = wfs.to_double('NULL') -%}
     {%- set values = wfs.revised({
-        'feature': wfs.feature_name(job), 'kind': wfs.declared_kind(job), 'level': wfs.to_text('NULL'),
+        'feature': wfs.feature_name(job, 'f.feature'), 'kind': wfs.declared_kind(job),
+        'level': wfs.to_text('NULL'),
         'bucket': no_number, 'lowest': no_number, 'highest': no_number,
-        'class': wfs.class_label(job), 'row_count': 'CAST(row_count AS bigint)',
-        'weight': wfs.to_double('weight' if job.weight else 'row_count'),
-        'squares': wfs.to_double('squares' if job.weight else 'row_count'),
-        'copies': 'CAST(1 AS bigint)', 'distinct_values': 'CAST(NULL AS bigint)',
+        'class': wfs.class_label(job), 'row_count': 'CAST(f.row_count AS bigint)',
+        'weight': wfs.to_double('f.weight' if job.weight else 'f.row_count'),
+        'squares': wfs.to_double('f.squares' if job.weight else 'f.row_count'),
+        'copies': 'CAST(1 AS bigint)', 'distinct_values': wfs.to_bigint('NULL'),
     }, **kwargs) -%}
     SELECT
         {%- for name in wfs.fine_columns(job) %}
         {%- set value = values.get(name, name) %}
         {{ name if value == name else value ~ ' AS ' ~ name }}{{ '' if loop.last else ',' }}
         {%- endfor %}
-    FROM {{ relation }}
+    FROM {{ relation }} AS f
 {%- endmacro %}
 
-{% macro feature_name(job) %}
+{% macro feature_name(job, place='feature') %}
     {%- if job.long %}{{ return('feature') }}{% endif -%}
     {%- set names = warehouse_fs.text_array(job.columns | map(attribute='name')) -%}
-    {{ return(warehouse_fs.element(names, 'feature')) }}
+    {{ return(warehouse_fs.to_text(warehouse_fs.element(names, place))) }}
 {% endmacro %}
 
 {# The kind that a feature's type, or the user, gave it. #}
@@ -61,7 +62,7 @@
     {%- endfor -%}
     {%- if not job.long -%}
         {{ return(kinds[0] if kinds | unique | list | length == 1
-            else wfs.element(wfs.array(kinds), 'feature')) }}
+            else wfs.element(wfs.array(kinds), 'f.feature')) }}
     {%- endif -%}
     {%- set overrides = [] -%}
     {%- for kind in ['numeric', 'categorical'] if job.long[kind] -%}

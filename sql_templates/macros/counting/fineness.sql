@@ -20,7 +20,7 @@
 
 {# The number whose sum with any much smaller one is rounded to steps of about `step`. #}
 {% macro shift_for(step) -%}
-    {{ warehouse_fs.number(1.5 * 2 ** 52) }} * pow(2, round(log2({{ step }})))
+    {{ warehouse_fs.number(1.5 * 2 ** 52) }} * pow(2, round({{ warehouse_fs.log2(step) }}))
 {%- endmacro %}
 
 {# Steps from `counts` to `name`, which has a row for each feature and bucket, with:
@@ -42,13 +42,13 @@
 {{ name }}_buckets AS (
     SELECT {{ wfs.broadcast('p') if job.period else '' }}feature, bucket, min(lowest) AS lowest,
         max(highest) AS highest,
-        coalesce(min(lowest) < max(highest), max(highest) IS NOT NULL) AS is_range,
+        coalesce(min(c.lowest) < max(c.highest), max(c.highest) IS NOT NULL) AS is_range,
         {%- for alias, aggregate in extra.items() %}
         {{ aggregate }} AS {{ alias }},
         {%- endfor %}
-        sum({{ stored_rows }}) AS stored_rows,
-        sum(CASE WHEN highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }}
-            THEN {{ wfs.to_double('row_count') }} END) AS row_count
+        sum(c.{{ stored_rows }}) AS stored_rows,
+        sum(CASE WHEN c.highest IS NOT NULL{{ ' AND is_baseline' if job.period else '' }}
+            THEN {{ wfs.to_double('c.row_count') }} END) AS row_count
     FROM {{ counts }} c
     {%- if job.period %}
     {{ wfs.join_periods(job) }}

@@ -30,7 +30,7 @@
 {% macro job_for_counts(event, by) %}
     {%- do warehouse_fs.check_adapter() -%}
     {%- set types = {} -%}
-    {%- for name in by %}{% do types.update({name: warehouse_fs.text_type()}) %}{% endfor -%}
+    {%- for name in by %}{% do types.update({name: warehouse_fs.type_name('text')}) %}{% endfor -%}
     {{ return(warehouse_fs.job(none, types, by=by, event=event)) }}
 {% endmacro %}
 

@@ -3,12 +3,15 @@
 {% macro default__engine_name() %}
     {{ exceptions.raise_compiler_error(
         'warehouse_fs has not been run on the ' ~ adapter.type() ~ ' adapter, '
-        ~ 'so its results there cannot be trusted. Use dbt-duckdb or dbt-spark.') }}
+        ~ 'so its results there cannot be trusted. '
+        ~ 'Use dbt-duckdb, dbt-postgres, dbt-spark, dbt-trino or dbt-clickhouse.') }}
 {% endmacro %}
 
 {% macro default__quote(name) -%}
     "{{ name.replace('"', '""') }}"
 {%- endmacro %}
+
+{% macro default__bare_name(name) %}{{ return(name) }}{% endmacro %}
 
 {% macro default__text(value) %}
     {%- set quoted = "'" ~ (value | string).replace("'", "''") ~ "'" -%}
@@ -30,17 +33,26 @@
     ) AS given ({{ names | join(', ') }})
 {%- endmacro %}
 
-{% macro default__text_type() %}varchar{% endmacro %}
+{% macro default__type_name(type) -%}
+    {{ 'varchar' if type == 'text' else type }}
+{%- endmacro %}
 
-{% macro default__double_type() %}double{% endmacro %}
+{% macro default__to_text(value) -%}
+    CAST({{ value }} AS {{ warehouse_fs.type_name('text') }})
+{%- endmacro %}
+
+{% macro default__nullable(value) %}{{ return(value) }}{% endmacro %}
 
 {# A schema may come from another engine than the one that will read the table, so all know these. #}
 {% macro default__type_words() %}
     {{ return({
         'integer': ['tinyint', 'smallint', 'int', 'integer', 'bigint', 'hugeint', 'byte', 'short', 'long',
-                    'utinyint', 'usmallint', 'uinteger', 'ubigint', 'uhugeint', 'bignum'],
+                    'utinyint', 'usmallint', 'uint', 'uinteger', 'ubigint', 'uhugeint', 'bignum',
+                    'smallserial', 'serial', 'bigserial'],
         'float': ['float', 'real', 'double', 'decimal', 'numeric'],
-        'text': ['varchar', 'char', 'character', 'string', 'text', 'enum', 'uuid', 'void', 'null', ''],
+        'text': ['varchar', 'char', 'character', 'string', 'text', 'enum', 'uuid', 'void', 'null', '',
+                 'bpchar', 'citext', 'name', 'inet', 'cidr', 'macaddr', 'ipaddress', 'ipv', 'fixedstring',
+                 'nothing', 'unknown'],
         'boolean': ['boolean', 'bool'],
         'date': ['date'],
         'timestamp': ['timestamp', 'timestamptz', 'timestamp_ltz', 'timestamp_s', 'timestamp_ms',
@@ -54,7 +66,7 @@
 {%- endmacro %}
 
 {% macro default__try_double(text) -%}
-    TRY_CAST({{ text }} AS {{ warehouse_fs.double_type() }})
+    TRY_CAST({{ text }} AS {{ warehouse_fs.type_name('double') }})
 {%- endmacro %}
 
 {% macro default__is_nan(double) -%}
@@ -63,6 +75,30 @@
 
 {% macro default__is_whole(double) -%}
     {{ double }} = round({{ double }})
+{%- endmacro %}
+
+{% macro default__is_multiple(double, of) -%}
+    {{ double }} % {{ of }} = 0
+{%- endmacro %}
+
+{% macro default__round_to(double, places) -%}
+    round({{ double }}, {{ places }})
+{%- endmacro %}
+
+{% macro default__log2(double) -%}
+    log2({{ double }})
+{%- endmacro %}
+
+{% macro default__double_text(double) -%}
+    {{ warehouse_fs.to_text(double) }}
+{%- endmacro %}
+
+{% macro default__one_decimal(double) -%}
+    {{ warehouse_fs.to_text('round(%s, 1)' % double) }}
+{%- endmacro %}
+
+{% macro default__distinct_estimate(value) -%}
+    approx_count_distinct({{ value }})
 {%- endmacro %}
 
 {% macro default__total(double) -%}
@@ -82,6 +118,26 @@
     regexp_matches({{ value }}, {{ warehouse_fs.text(pattern) }})
 {%- endmacro %}
 
+{% macro default__extracted(value, pattern, group) -%}
+    regexp_extract({{ value }}, {{ warehouse_fs.text(pattern) }}, {{ group }})
+{%- endmacro %}
+
+{% macro default__without_matches(value, pattern) -%}
+    regexp_replace({{ value }}, {{ warehouse_fs.text(pattern) }}, ' ')
+{%- endmacro %}
+
+{% macro default__position_of(value, part) -%}
+    strpos({{ value }}, {{ part }})
+{%- endmacro %}
+
+{% macro default__trimmed(value) -%}
+    trim({{ value }})
+{%- endmacro %}
+
+{% macro default__md5_digits(value) -%}
+    md5({{ value }})
+{%- endmacro %}
+
 {% macro default__text_hash(value) -%}
     CAST(hash({{ value }}) >> 1 AS bigint)
 {%- endmacro %}
@@ -90,6 +146,10 @@
 
 {% macro default__epoch_seconds(value, type) -%}
     epoch({{ value }})
+{%- endmacro %}
+
+{% macro default__date_text(value) -%}
+    {{ warehouse_fs.to_text(value) }}
 {%- endmacro %}
 
 {% macro default__period_start(value, period) -%}
@@ -102,6 +162,10 @@
 
 {% macro default__element(items, position) -%}
     {{ items }}[{{ position }}]
+{%- endmacro %}
+
+{% macro default__contains(items, value) -%}
+    array_contains({{ items }}, {{ value }})
 {%- endmacro %}
 
 {% macro default__sorted_array(value, over) -%}
@@ -118,6 +182,13 @@
     FROM {{ relation }}
 {%- endmacro %}
 
+{% macro default__filled_cells(relation, values, keep) -%}
+    {%- set wfs = warehouse_fs -%}
+    SELECT {{ wfs.element(wfs.array(values), 'position') }} AS place, cell{{ wfs.trailing(keep) }}
+    FROM ({{ wfs.unpivoted(relation, values.values() | list, keep, 'position') }}) AS unpivoted
+    WHERE cell IS NOT NULL
+{%- endmacro %}
+
 {% macro default__unnested(relation, items, alias, keep) -%}
     SELECT {{ warehouse_fs.listed(keep) }},
         unnest({{ items }}) AS {{ alias }}
@@ -128,9 +199,24 @@
     {{ return(warehouse_fs.search_levels(value, levels, results, default)) }}
 {% endmacro %}
 
+{% macro default__renamed(values, relation, conditions) -%}
+    SELECT
+        {%- for name, value in values.items() %}
+        {{ value }} AS {{ name }}{{ '' if loop.last else ',' }}
+        {%- endfor %}
+    FROM {{ relation }}
+    {%- if conditions %}
+    WHERE {{ conditions | join('\n        AND ') }}
+    {%- endif %}
+{%- endmacro %}
+
 {% macro default__require(condition, message) -%}
     CASE WHEN {{ condition }} THEN true
         ELSE error({{ warehouse_fs.text(message) }}) END
+{%- endmacro %}
+
+{% macro default__any_of(tests) -%}
+    {{ warehouse_fs.contains(warehouse_fs.array(['false'] + tests), 'true') }}
 {%- endmacro %}
 
 {% macro default__broadcast(aliases) %}{% endmacro %}
@@ -151,12 +237,19 @@
     ORDER BY {{ warehouse_fs.listed(keys) }}
 {%- endmacro %}
 
-{% macro default__row_key() -%}
-    (row_number() OVER () - 1)
+{# A hash of the row's text, and of its number among its twins. #}
+{% macro default__row_key(names) -%}
+    {%- set wfs, texts = warehouse_fs, [] -%}
+    {%- for name in names %}{% do texts.append("coalesce('=' || %s, '')" % wfs.to_text(name)) %}{% endfor -%}
+    {%- set content = wfs.text_hash(wfs.joined(wfs.array(texts), '|')) -%}
+    {{ wfs.text_hash("%s || '#' || %s"
+        % (wfs.to_text(content), wfs.to_text('row_number() OVER (PARTITION BY %s)' % content))) }}
 {%- endmacro %}
 
 {% macro default__draw(key, seed) -%}
-    hash(hash({{ key }} + 1), {{ seed }}) / {{ warehouse_fs.number(2 ** 64) }}
+    {%- set wfs, steps = warehouse_fs, 2 ** 40 -%}
+    {%- set hashed = wfs.text_hash("%s || '#%d'" % (wfs.to_text(key), seed)) -%}
+    abs({{ hashed }} % {{ steps }}) / {{ wfs.number(steps) }}
 {%- endmacro %}
 
 {% macro default__columns_at_once(wanted, all) %}

@@ -43,6 +43,22 @@
     {%- endif -%}
 {%- endmacro %}
 
+{% macro duckdb__filled_cells(relation, values, keep) -%}
+    SELECT CAST(substr(name, 2) AS int) AS place, cell{{ warehouse_fs.trailing(keep) }}
+    FROM (
+        SELECT {{ warehouse_fs.leading(keep) }}
+            {%- for place, value in values.items() %}
+            {{ value }} AS g{{ place }}{{ '' if loop.last else ',' }}
+            {%- endfor %}
+        FROM {{ relation }}
+    ) UNPIVOT (cell FOR name IN (g{{ values | join(', g') }}))
+{%- endmacro %}
+
+{# `greatest` takes two values at least. #}
+{% macro duckdb__any_of(tests) -%}
+    greatest({{ (['false', 'false'] + tests) | join(', ') }})
+{%- endmacro %}
+
 {# An infinite date is in no period. #}
 {% macro duckdb__period_start(value, period) -%}
     CASE WHEN isfinite({{ value }}) THEN {{ warehouse_fs.default__period_start(value, period) }} END
@@ -50,6 +66,14 @@
 
 {# On version 1.4, planning doubles with each window in a chain. #}
 {% macro duckdb__fence() %}MATERIALIZED {% endmacro %}
+
+{% macro duckdb__row_key(names) -%}
+    (row_number() OVER () - 1)
+{%- endmacro %}
+
+{% macro duckdb__draw(key, seed) -%}
+    hash(hash({{ key }} + 1), {{ seed }}) / {{ warehouse_fs.number(2 ** 64) }}
+{%- endmacro %}
 
 {# Planning grows with the square of a branch's operators. #}
 {% macro duckdb__columns_at_once(wanted, all) %}

@@ -44,7 +44,9 @@
     )) AS ({{ names | join(', ') }})
 {%- endmacro %}
 
-{% macro spark__text_type() %}string{% endmacro %}
+{% macro spark__type_name(type) -%}
+    {{ 'string' if type == 'text' else type }}
+{%- endmacro %}
 
 {% macro spark__describe(relation) -%}
     DESCRIBE QUERY SELECT * FROM {{ relation }}
@@ -73,6 +75,10 @@
 
 {% macro spark__matches(value, pattern) -%}
     ({{ value }} RLIKE {{ warehouse_fs.text(pattern) }})
+{%- endmacro %}
+
+{% macro spark__position_of(value, part) -%}
+    instr({{ value }}, {{ part }})
 {%- endmacro %}
 
 {% macro spark__text_hash(value) -%}
@@ -141,6 +147,14 @@
     LATERAL VIEW posexplode({{ cells }}) unpivoted AS from_zero, cell
 {%- endmacro %}
 
+{% macro spark__filled_cells(relation, values, keep) -%}
+    {{ warehouse_fs.duckdb__filled_cells(relation, values, keep) }}
+{%- endmacro %}
+
+{% macro spark__any_of(tests) -%}
+    {{ warehouse_fs.duckdb__any_of(tests) }}
+{%- endmacro %}
+
 {% macro spark__unnested(relation, items, alias, keep) -%}
     SELECT {{ warehouse_fs.listed(keep + [alias]) }}
     FROM {{ relation }}
@@ -166,7 +180,7 @@ SELECT * FROM {{ name }}) AS enclosed),
 
 {# Stored order depends on the files, so the key is a hash of the row and of its number among its twins.
    A hash skips NULLs, so rows that differ only in where those are have to be put in order. #}
-{% macro spark__row_key() -%}
+{% macro spark__row_key(names) -%}
     xxhash64(keyed.*, row_number() OVER (PARTITION BY xxhash64(keyed.*) ORDER BY struct(keyed.*)))
 {%- endmacro %}
 

@@ -1,16 +1,20 @@
 {# Small pieces of SQL that read the same on every engine, given its spellings. #}
 
-{% macro to_text(value) -%}
-    CAST({{ value }} AS {{ warehouse_fs.text_type() }})
+{% macro cast_to(value, type) -%}
+    CAST({{ value }} AS {{ warehouse_fs.type_name(type) }})
 {%- endmacro %}
 
 {% macro to_double(value) -%}
-    CAST({{ value }} AS {{ warehouse_fs.double_type() }})
+    CAST({{ value }} AS {{ warehouse_fs.type_name('double') }})
+{%- endmacro %}
+
+{% macro to_bigint(value) -%}
+    CAST({{ value }} AS {{ warehouse_fs.type_name('bigint') }})
 {%- endmacro %}
 
 {# Casts to an integer round on some engines and truncate on others. #}
 {% macro nearest_integer(value) -%}
-    CAST(round({{ value }}) AS bigint)
+    {{ warehouse_fs.to_bigint('round(%s)' % value) }}
 {%- endmacro %}
 
 {# A double, exactly. #}
@@ -31,6 +35,30 @@
 {% macro number_array(values) %}
     {{ return(warehouse_fs.array(warehouse_fs.each(warehouse_fs.number, values))) }}
 {% endmacro %}
+
+{# A SELECT of rows of values. `types` gives each column's family, and any but a number's is read as text. #}
+{% macro given_rows_query(types, rows) -%}
+    {%- set wfs, spelt = warehouse_fs, [] -%}
+    {%- set casts = {'integer': wfs.to_bigint, 'float': wfs.to_double} -%}
+    {%- set families = types.values() | list -%}
+    {%- for row in rows or [[none] * families | length] -%}
+        {%- set values = [] -%}
+        {%- for value in row -%}
+            {%- set family = families[loop.index0] -%}
+            {%- do values.append(casts.get(family, wfs.to_text)('NULL') if value is none
+                else value if family == 'integer' else wfs.number(value) if family == 'float'
+                else wfs.text(value)) -%}
+        {%- endfor -%}
+        {%- do spelt.append(values) -%}
+    {%- endfor -%}
+    SELECT
+        {%- for name, family in types.items() %}
+        {{ casts.get(family, wfs.to_text)('wfs_%d' % loop.index0) }} AS {{ wfs.quote(name) }}
+            {{- '' if loop.last else ',' }}
+        {%- endfor %}
+    FROM ({{ wfs.literal_rows(wfs.numbered('wfs_', families | length), spelt) }}) AS listed
+    {{- '' if rows else ' LIMIT 0' }}
+{%- endmacro %}
 
 {# Whether `value` is one of some texts. #}
 {% macro is_among(value, texts) -%}
@@ -62,6 +90,13 @@
     {%- set widest = items | map('length') | max -%}
     {%- set lines = items | batch([line_width // (widest + 2), 1] | max) | map('join', ', ') -%}
     {{ return(lines | join(',\n            ')) }}
+{% endmacro %}
+
+{# The names x0, x1, ... for the prefix x. #}
+{% macro numbered(prefix, count) %}
+    {%- set names = [] -%}
+    {%- for place in range(count) %}{% do names.append(prefix ~ place) %}{% endfor -%}
+    {{ return(names) }}
 {% endmacro %}
 
 {# Names as the start of a list: "a, b, ", or nothing. #}

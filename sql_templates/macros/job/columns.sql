@@ -3,24 +3,31 @@
 {# An engine's name for a type, as its family: integer, float, text, boolean, date, timestamp,
    local_timestamp, duration or other. #}
 {% macro type_family(sql_type) %}
-    {%- set spelt = sql_type | lower | trim -%}
+    {%- set spelt = warehouse_fs.plain_type(sql_type) -%}
     {%- if spelt.endswith(']') %}{{ return('other') }}{% endif -%}
-    {%- if modules.re.match('(decimal|numeric)[(][0-9]+(, *0)?[)]$',
-        spelt) %}{{ return('integer') }}{% endif -%}
-    {%- set word = modules.re.match('[a-z_]*', spelt).group() -%}
+    {%- if modules.re.match('(decimal|numeric)[(][0-9]+(, *0)?[)]$', spelt) -%}
+        {{ return('integer') }}
+    {%- endif -%}
+    {%- set word = modules.re.match('([a-z_]*)([0-9]*[a-z])?', spelt).group() -%}
     {%- for family, words in warehouse_fs.type_words().items() if word in words -%}
         {{ return(family) }}
     {%- endfor -%}
     {{ return('other') }}
 {% endmacro %}
 
+{# A type in lower case, without the wrappers that only say how ClickHouse stores it. #}
+{% macro plain_type(sql_type) %}
+    {%- set wrapped = '(?s)^(?:lowcardinality[(]nullable[(](.*)[)]|(?:lowcardinality|nullable)[(](.*))[)]$' -%}
+    {{ return(modules.re.sub(wrapped, '\\1\\2', sql_type | lower | trim)) }}
+{% endmacro %}
+
 {# Declared levels are levels, even if they spell numbers. #}
 {% macro is_enum(sql_type) %}
-    {{ return((sql_type | lower | trim).startswith('enum')) }}
+    {{ return(warehouse_fs.plain_type(sql_type).startswith('enum')) }}
 {% endmacro %}
 
 {% macro is_float32(sql_type) %}
-    {{ return(sql_type | lower | trim in ['float', 'real']) }}
+    {{ return(warehouse_fs.plain_type(sql_type) in ['float', 'real', 'float4', 'float32']) }}
 {% endmacro %}
 
 {# A column as the other macros take it. warehouse_fs/job.py explains the fields. #}

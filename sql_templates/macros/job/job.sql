@@ -17,7 +17,7 @@
 
     {%- set columns, segments = [], [] -%}
     {%- for name in (long[1:] if long else features) -%}
-        {%- set sql_type = wfs.text_type() if long and wfs.is_enum(types[name]) else types[name] -%}
+        {%- set sql_type = wfs.type_name('text') if long and wfs.is_enum(types[name]) else types[name] -%}
         {%- set column = wfs.column(name, sql_type, categorical, numeric, 'x' ~ loop.index) -%}
         {%- do columns.append(wfs.as_binned(column, binning) if binning and not long else column) -%}
     {%- endfor -%}

@@ -12,7 +12,7 @@
 wfs_period_rows AS (
     SELECT {{ 'feature' if job.long else "''" }} AS owner, segment1 AS period,
         {{ wfs.to_double(wfs.count_rows(job)) }} AS period_rows,
-        {{ wfs.as_level('segment1', 'text' if segment.kind == 'temporal' else segment.type) }} AS label
+        {{ wfs.as_level('segment1', 'date' if segment.kind == 'temporal' else segment.type) }} AS label
     FROM (
     {{ wfs.source_rows(wfs.revised(job, columns=[])) }}
     ) AS dated
@@ -41,7 +41,8 @@ wfs_period_ends AS (
 ),
 wfs_periods AS (
     SELECT owner, period, label, period_rows, period_rank,
-        coalesce(period_rank BETWEEN first_rank AND last_rank, false) AS is_baseline
+        {{ wfs.cast_to('coalesce(period_rank BETWEEN first_rank AND last_rank, false)', 'boolean') }}
+            AS is_baseline
     FROM wfs_period_ends
     {%- if ends and not job.survey %}
     WHERE {{ wfs.require('first_rank <= last_rank',
@@ -93,14 +94,15 @@ ORDER BY max(period_rank), label
 {%- set short_year = "^(?:%s|q[1-4]|h[12])[-' ]([0-9][0-9])$" % months -%}
 {%- set figures = {
     'spelt_number': 'label',
-    'year_number': "concat(regexp_extract(lower(label), %s, 2), regexp_extract(lower(label), %s, 1))"
-        % (wfs.text(year), wfs.text(short_year)),
-    'first_figure': "regexp_extract(rest, '([0-9]+)', 1)",
-    'second_figure': "regexp_extract(rest, '[0-9]+[^0-9]+([0-9]+)', 1)",
+    'year_number': 'concat(%s, %s)'
+        % (wfs.extracted('lower(label)', year, 2), wfs.extracted('lower(label)', short_year, 1)),
+    'first_figure': wfs.extracted('rest', '([0-9]+)', 1),
+    'second_figure': wfs.extracted('rest', '[0-9]+[^0-9]+([0-9]+)', 1),
 } -%}
 {{ name }}_parts AS (
-    SELECT owner, period, label, period_rows, regexp_replace(label, '{{ year }}', ' ') AS rest,
-        substr(regexp_extract(lower(label), '(^|[^a-z])({{ months }})([^a-z]|$)', 2), 1, 3) AS month_name,
+    SELECT owner, period, label, period_rows, {{ wfs.without_matches('label', year) }} AS rest,
+        substr({{ wfs.extracted('lower(label)', '(^|[^a-z])(%s)([^a-z]|$)' % months, 2) }}, 1, 3)
+            AS month_name,
         rank() OVER ({{ own }} ORDER BY period) <> rank() OVER ({{ own }} ORDER BY label) AS is_out_of_place
     FROM {{ periods }}
 ),
@@ -112,8 +114,8 @@ ORDER BY max(period_rank), label
             THEN {{ wfs.parsed(text) }} END, 0) AS {{ figure }},
         {%- endfor %}
         CASE WHEN {{ is_free }} AND month_name <> ''
-            THEN instr('jan feb mar apr may jun jul aug sep oct nov dec', month_name)
-                ELSE 0 END AS month_number
+            THEN {{ wfs.position_of("'jan feb mar apr may jun jul aug sep oct nov dec'", 'month_name') }}
+            ELSE 0 END AS month_number
     FROM {{ name }}_parts
 )
 {%- endmacro %}

@@ -4,29 +4,21 @@
    Rows without a target, or of no weight, are left out unless `every_row`. #}
 {% macro source_rows(job, every_row=false) -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set conditions = wfs.chosen_rows(job) if every_row else wfs.scored_rows(job) -%}
-    SELECT
-        {%- if job.long %}
-        {{ wfs.long_name(job) }} AS feature,
-        {%- endif %}
-        {%- for column in job.columns %}
-        {%- set value = wfs.quote(column.name) %}
-        {{ value if column.is_number else wfs.as_written(value, column.sql_type) }} AS {{ column.alias }},
-        {%- endfor %}
-        {%- for segment in job.segments %}
-        {{ wfs.segment_value(segment, job.period) }} AS {{ segment.alias }},
-        {%- endfor %}
-        {%- for name, amount in wfs.row_amounts(job).items() %}
-        {{ amount }} AS {{ name }},
-        {%- endfor %}
-        {%- if every_row and (job.weight or job.count) %}
-        {{ wfs.valid_amounts(job) }} AS is_valid,
-        {%- endif %}
-        {{ wfs.class_value(job) }} AS class
-    FROM {{ job.relation }}
-    {%- if conditions %}
-    WHERE {{ conditions | join('\n        AND ') }}
-    {%- endif %}
+    {%- set values = {'feature': wfs.long_name(job)} if job.long else {} -%}
+    {%- for column in job.columns -%}
+        {%- set value = wfs.quote(column.name) -%}
+        {%- do values.update(
+            {column.alias: value if column.is_number else wfs.as_written(value, column.sql_type)}) -%}
+    {%- endfor -%}
+    {%- for segment in job.segments -%}
+        {%- do values.update({segment.alias: wfs.nullable(wfs.segment_value(segment, job.period))}) -%}
+    {%- endfor -%}
+    {%- do values.update(wfs.row_amounts(job)) -%}
+    {%- if every_row and (job.weight or job.count) -%}
+        {%- do values.update({'is_valid': wfs.valid_amounts(job)}) -%}
+    {%- endif -%}
+    {%- do values.update({'class': wfs.class_value(job)}) -%}
+    {{ wfs.renamed(values, job.relation, wfs.chosen_rows(job) if every_row else wfs.scored_rows(job)) }}
 {%- endmacro %}
 
 {# A user's condition in brackets, after a line break that ends any comment in it.
@@ -59,11 +51,14 @@
     {%- if not (job.weight or job.count) %}{{ return(conditions) }}{% endif -%}
     {%- set amounts = wfs.row_amounts(job) -%}
     {%- set message = 'Weights must be numbers, and counts whole numbers, of zero or more.' -%}
-    {%- set has_weight = '%s\n        AND %s > 0' % (
-        wfs.require(wfs.valid_amounts(job), message), amounts.get('weight', amounts.row_count)) -%}
-    {%- if not conditions %}{{ return([has_weight]) }}{% endif -%}
-    {#- One CASE, so that no engine checks the rows that the other conditions leave out. -#}
-    {{ return(['CASE WHEN %s\n        THEN %s ELSE false END' % (conditions | join(' AND '), has_weight)]) }}
+    {%- set has_weight = amounts.get('weight', amounts.row_count) ~ ' > 0' -%}
+    {%- set is_valid = wfs.valid_amounts(job) -%}
+    {#- An engine may check the rows that the other conditions leave out, so the check has them too. -#}
+    {%- if conditions -%}
+        {%- set chosen = conditions | join(' AND ') -%}
+        {%- set is_valid = 'CASE WHEN %s\n        THEN %s ELSE true END' % (chosen, is_valid) -%}
+    {%- endif -%}
+    {{ return(conditions + ['CASE WHEN %s\n        THEN %s END' % (wfs.require(is_valid, message), has_weight)]) }}
 {% endmacro %}
 
 {% macro is_all_labelled(job) %}
@@ -77,7 +72,7 @@
 {# It may be computed once for every column, so it must be cheap. #}
 {% macro class_value(job) %}
     {%- set wfs, target = warehouse_fs, job.target -%}
-    {%- if not target %}{{ return("'all'") }}{% endif -%}
+    {%- if not target %}{{ return(wfs.to_text("'all'")) }}{% endif -%}
     {%- set value = wfs.quote(target.name) -%}
     {%- set value = wfs.as_written(value, target.sql_type) if job.target_cuts is none else value -%}
     {%- if job.target_cuts is not none -%}
@@ -107,7 +102,8 @@
     {%- if period and segment.kind == 'temporal' -%}
         {{ return(warehouse_fs.period_start(value, period)) }}
     {%- endif -%}
-    {{ return(warehouse_fs.as_number(value, 'float') if segment.type == 'float' else value) }}
+    {%- if segment.type == 'float' %}{{ return(warehouse_fs.as_number(value, 'float')) }}{% endif -%}
+    {{ return(warehouse_fs.to_text(value) if segment.kind is none else value) }}
 {% endmacro %}
 
 {# What one stored row adds to each amount. Those that are left out follow from the others. #}

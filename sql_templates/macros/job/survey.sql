@@ -4,7 +4,7 @@
 {% macro target_query(job) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set is_numeric = job.target and job.target.kind == 'numeric' -%}
-{%- set weight = 'weight' if job.weight else 'row_count' -%}
+{%- set weight = 's.weight' if job.weight else 's.row_count' -%}
 WITH wfs_source AS (
     {{ wfs.source_rows(wfs.revised(job, columns=[]), every_row=true) }}
 ),
@@ -18,28 +18,28 @@ wfs_classes AS (
         {%- else %}
         0 AS invalid_rows, count(*) AS row_count, count(*) AS weight
         {%- endif %}
-    FROM wfs_source
+    FROM wfs_source s
     GROUP BY class
 ),
 wfs_summed AS (
     SELECT grouping(class) AS is_total, class,
         sum(stored_rows) AS stored_rows, sum(invalid_rows) AS invalid_rows, sum(weight) AS weight,
-        sum(CASE WHEN is_unlabelled THEN stored_rows ELSE 0 END) AS unlabelled_rows,
+        sum(CASE WHEN is_unlabelled THEN c.stored_rows ELSE 0 END) AS unlabelled_rows,
         sum(CASE WHEN is_unlabelled THEN 0 ELSE row_count END) AS row_count,
-        sum(CASE WHEN is_unlabelled OR row_count = 0 THEN 0 ELSE 1 END) AS classes,
+        sum(CASE WHEN is_unlabelled OR c.row_count = 0 THEN 0 ELSE 1 END) AS classes,
         max(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 ELSE 0 END) AS has_fractions,
         max(number) - min(number) AS span
-    FROM wfs_classes
+    FROM wfs_classes c
     GROUP BY ROLLUP (class)
 )
 SELECT {{ wfs.class_label(job) }} AS class,
     {%- for name in ['stored_rows', 'invalid_rows', 'unlabelled_rows', 'classes'] %}
-    CAST({{ name }} AS bigint) AS {{ name }},
+    {{ wfs.to_bigint(name) }} AS {{ name }},
     {%- endfor %}
     {{ wfs.to_double('row_count') }} AS row_count, {{ wfs.to_double('weight') }} AS weight,
-    has_fractions = 0 AND {{ wfs.is_counter('classes', 'row_count', 'span') }} AS is_counter
-FROM wfs_summed
-WHERE is_total = 1 OR classes = 1
+    has_fractions = 0 AND {{ wfs.is_counter('s.classes', 's.row_count', 'span') }} AS is_counter
+FROM wfs_summed s
+WHERE is_total = 1 OR s.classes = 1
 ORDER BY is_total DESC, row_count DESC, class
 LIMIT {{ wfs.most_classes() + 1 }}
 {%- endmacro %}
@@ -73,7 +73,15 @@ SELECT count(*) AS segments,
 FROM wfs_segments
 {%- endmacro %}
 
+{# Up to `most` of a text column's values, each with its rows. #}
+{% macro spellings_query(relation, name, most) -%}
+SELECT {{ warehouse_fs.to_text('spelling') }} AS spelt, count(*) AS n
+FROM ({{ warehouse_fs.renamed({'spelling': warehouse_fs.quote(name)}, relation) }}) AS spellings
+GROUP BY spelling
+LIMIT {{ most }}
+{%- endmacro %}
+
 {# An estimate of a column's distinct values, in fixed memory. #}
 {% macro distinct_estimate_query(relation, name) -%}
-SELECT approx_count_distinct({{ warehouse_fs.quote(name) }}) AS estimate FROM {{ relation }}
+SELECT {{ warehouse_fs.distinct_estimate(warehouse_fs.quote(name)) }} AS estimate FROM {{ relation }}
 {%- endmacro %}

@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro is_blank_text(value) -%}
-    coalesce(trim({{ value }}), '') IN ('', 'NaN', 'nan')
+    coalesce({{ warehouse_fs.trimmed(value) }}, '') IN ('', 'NaN', 'nan')
 {%- endmacro %}
 
 {% macro is_word(value) -%}
@@ -27,7 +27,9 @@
 {% macro as_double(value, type) %}
     {%- if type == 'text' -%}
         {{ return(warehouse_fs.parsed(warehouse_fs.to_text(value))) }}
-    {%- elif type in ['integer', 'float', 'boolean'] -%}
+    {%- elif type == 'boolean' -%}
+        {{ return(warehouse_fs.to_double(warehouse_fs.cast_to(value, 'int'))) }}
+    {%- elif type in ['integer', 'float'] -%}
         {{ return(warehouse_fs.to_double(value)) }}
     {%- endif -%}
     {{ return(warehouse_fs.epoch_seconds(value, type)) }}
@@ -51,9 +53,11 @@
         {%- set double = wfs.to_double(value) -%}
         CASE WHEN {{ wfs.is_nan(double) }} THEN NULL
             WHEN abs({{ double }}) < {{ largest_exact }} AND {{ wfs.is_whole(double) }}
-            THEN {{ wfs.to_text('CAST(%s AS bigint)' % double) }} ELSE {{ wfs.to_text(double) }} END
+            THEN {{ wfs.to_text(wfs.to_bigint(double)) }} ELSE {{ wfs.double_text(double) }} END
     {%- elif type == 'boolean' -%}
         lower({{ wfs.to_text(value) }})
+    {%- elif type == 'date' -%}
+        {{ wfs.date_text(value) }}
     {%- elif type == 'other' -%}
         CASE WHEN {{ value }} IS NOT NULL THEN '' END
     {%- else -%}
@@ -87,7 +91,7 @@
         {%- do names.append(column.name) -%}
     {%- endfor -%}
     {%- if not names %}{{ return(cut) }}{% endif -%}
-    {%- set narrowed = 'CAST(CASE WHEN abs(%s) < 3.4e38 THEN %s END AS float)' % (cut, cut) -%}
+    {%- set narrowed = wfs.cast_to('CASE WHEN abs(%s) < 3.4e38 THEN %s END' % (cut, cut), 'float') -%}
     CASE WHEN {{ '' if job.long else wfs.is_among('feature', names) ~ ' AND ' -}}
         {{ wfs.to_double(narrowed) }} = {{ cut }}
         THEN {{ wfs.to_double(wfs.to_text(narrowed)) }} ELSE {{ cut }} END

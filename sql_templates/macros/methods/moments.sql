@@ -40,15 +40,10 @@ LIMIT {{ warehouse_fs.most_classes() + 2 }}
 {# One row, with three items for each feature: its count of numbers, their mean and their spread. #}
 {% macro scales_query(relation, features) -%}
 SELECT {% for feature in features %}
-    count(v{{ loop.index }}) AS n{{ loop.index }}, avg(v{{ loop.index }}) AS mean{{ loop.index }},
-    stddev_pop(v{{ loop.index }}) AS spread{{ loop.index }}{{ ',' if not loop.last }}
+    count(v{{ loop.index0 }}) AS n{{ loop.index }}, avg(v{{ loop.index0 }}) AS mean{{ loop.index }},
+    stddev_pop(v{{ loop.index0 }}) AS spread{{ loop.index }}{{ ',' if not loop.last }}
     {%- endfor %}
-FROM (
-    SELECT {% for feature in features %}
-        {{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    FROM {{ relation }}
-) AS numbers
+FROM ({{ warehouse_fs.moment_inputs_query(relation, features, none, none) }}) AS numbers
 {%- endmacro %}
 
 {# The `most` commonest levels of each feature, with the count of all its rows that hold a level. #}
@@ -73,11 +68,11 @@ ORDER BY place, standing
 
 {# Each row's label and id, and its features as v0, v1, ... #}
 {% macro moment_inputs_query(relation, features, target, id) -%}
-SELECT {{ warehouse_fs.moment_key(target) }} AS label, {{ warehouse_fs.moment_key(id) }} AS id
-    {%- for feature in features %},
-    {{ warehouse_fs.moment_input(feature) }} AS v{{ loop.index0 }}
-    {%- endfor %}
-FROM {{ relation }}
+{%- set values = {'label': warehouse_fs.moment_key(target), 'id': warehouse_fs.moment_key(id)} -%}
+{%- for feature in features -%}
+    {%- do values.update({'v%d' % loop.index0: warehouse_fs.moment_input(feature)}) -%}
+{%- endfor -%}
+{{ warehouse_fs.renamed(values, relation) }}
 {%- endmacro %}
 
 {# Rows of `moment_inputs_query` with the encoded columns x0, x1, ... in place of the features.
@@ -100,8 +95,9 @@ FROM ({{ inputs }}) AS inputs
 {%- endmacro %}
 
 {# A repeatable sample with its own share of each label in `shares`, where the label none stands for
-   unlabelled rows. Every row whose id is a `listed_id` of the relation `ids` is in it too. #}
-{% macro sample_by_label(inputs, shares, ids) -%}
+   unlabelled rows. Every row whose id is a `listed_id` of the relation `ids` is in it too.
+   `inputs` has `width` features. #}
+{% macro sample_by_label(inputs, width, shares, ids) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set share -%}
     CASE
@@ -113,7 +109,8 @@ FROM ({{ inputs }}) AS inputs
 {%- if shares.values() | min >= 1 -%}
 {{ inputs }}
 {%- else -%}
-SELECT population.* FROM ({{ wfs.keyed_rows(inputs) }}) AS population
+SELECT population.*
+FROM ({{ wfs.keyed_rows(inputs, ['label', 'id'] + wfs.numbered('v', width)) }}) AS population
 {%- if ids %}
 LEFT JOIN {{ ids }} AS listed ON population.id = listed.listed_id
 {%- endif %}
@@ -123,26 +120,25 @@ WHERE {{ 'listed.listed_id IS NOT NULL OR ' if ids else '' }}{{ wfs.is_sampled(s
 
 {# Listed pairs: two ids, the kind of link and, if there is a fourth column, a weight. #}
 {% macro listed_pairs_query(relation, columns, most) -%}
-SELECT
-    {%- for name in ['first', 'second', 'link'] %}
-    {{ warehouse_fs.moment_key(columns[loop.index0]) }} AS {{ warehouse_fs.quote(name) }},
-    {%- endfor %}
-    {{ warehouse_fs.moment_input(columns[3]) if columns | length > 3 else warehouse_fs.number(1) }} AS weight
-FROM {{ relation }}
+{%- set wfs = warehouse_fs -%}
+{{ wfs.renamed({
+    'first_id': wfs.moment_key(columns[0]), 'second_id': wfs.moment_key(columns[1]),
+    'link': wfs.moment_key(columns[2]),
+    'weight': wfs.moment_input(columns[3]) if columns | length > 3 else wfs.number(1),
+}, relation) }}
 LIMIT {{ most }}
 {%- endmacro %}
 
 {# The labelled rows of `scaled_rows_query`, once for each column.
    The statements below then grow with the columns, not with their square. #}
 {% macro labelled_cells(scaled, width) -%}
-{%- set names = [] -%}
-{%- for place in range(width) %}{% do names.append('x' ~ place) %}{% endfor -%}
+{%- set names = warehouse_fs.numbered('x', width) -%}
 {%- set labelled = '(SELECT * FROM (%s) AS scaled WHERE label IS NOT NULL) AS labelled' % scaled -%}
 {{ warehouse_fs.unpivoted(labelled, names, ['label'] + names) }}
 {%- endmacro %}
 
 {% macro class_sums_query(scaled, width) -%}
-SELECT label, place, sum(cell) AS sums, sum(cell * cell) AS squares
+SELECT label, place, count(*) AS row_count, sum(cell) AS sums, sum(cell * cell) AS squares
 FROM ({{ warehouse_fs.labelled_cells(scaled, width) }}) AS cells
 GROUP BY label, place
 ORDER BY label, place
@@ -155,5 +151,5 @@ SELECT place - 1 AS place
     {%- for place in range(width) %}, sum(cell * x{{ place }}) AS p{{ place }}{% endfor %}
 FROM ({{ warehouse_fs.labelled_cells(scaled, width) }}) AS cells
 WHERE cell <> 0
-GROUP BY place
+GROUP BY cells.place
 {%- endmacro %}

@@ -26,7 +26,7 @@ FROM (
 {% macro bin_code(value, cuts, levels) %}
     {%- set wfs = warehouse_fs -%}
     {%- set largest_tiny = 127 -%}
-    {%- set type = 'tinyint' if (cuts or levels or []) | length < largest_tiny else 'int' -%}
+    {%- set type = wfs.type_name('tinyint' if (cuts or levels or []) | length < largest_tiny else 'int') -%}
     {%- if cuts is not none -%}
         {{ return('CAST(coalesce(%s, 0) AS %s)' % (wfs.bin_of(value, 'float', cuts), type)) }}
     {%- elif levels is none -%}
@@ -38,7 +38,7 @@ FROM (
 
 {# A SELECT of the rows of `codes` by feature, code and `picked` code, and by class if asked. #}
 {% macro pair_counts(job, codes, columns, picked, by_class) %}
-    {{ return(adapter.dispatch('pair_counts', 'warehouse_fs')(job, codes, columns, picked, by_class)) }}
+    {{ return(warehouse_fs.spelling('pair_counts')(job, codes, columns, picked, by_class)) }}
 {% endmacro %}
 
 {% macro default__pair_counts(job, codes, columns, picked, by_class) -%}
@@ -79,11 +79,11 @@ wfs_asked AS (
 wfs_pair_counts AS (
     SELECT feature, about, 'categorical' AS kind, bin, class, CAST(sum(row_count) AS bigint) AS row_count,
         {%- for amount in ['weight', 'squares'] %}
-        {{ wfs.to_double('sum(%s)' % (amount if job.weight else 'row_count')) }} AS {{ amount }},
+        {{ wfs.to_double('sum(%s)' % ('a.' ~ (amount if job.weight else 'row_count'))) }} AS {{ amount }},
         {%- endfor %}
         {{ wfs.to_double('NULL') }} AS lowest, {{ wfs.to_double('NULL') }} AS highest,
-        CAST(NULL AS bigint) AS key_values, 1 AS copies
-    FROM wfs_asked
+        {{ wfs.to_bigint('NULL') }} AS key_values, 1 AS copies
+    FROM wfs_asked a
     GROUP BY feature, about, bin, class
 ),
 {{ wfs.measure_steps('wfs_pair_counts', ['feature', 'about']) }}

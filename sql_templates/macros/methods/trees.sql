@@ -13,20 +13,24 @@
 {%- endmacro %}
 
 {% macro count_training_rows(relation, targets) -%}
-    SELECT count(*) AS total, count(CASE WHEN {{ warehouse_fs.has_a_target(targets) }} THEN 1 END) AS labelled
-    FROM {{ relation }}
+    SELECT count(*) AS total, count(CASE WHEN has_target THEN 1 END) AS labelled
+    FROM ({{ warehouse_fs.renamed({'has_target': '(%s)' % warehouse_fs.has_a_target(targets)}, relation) }})
+        AS tested
 {%- endmacro %}
 
 {# The columns, by position. Given `targets`, only the rows that have one. #}
 {% macro training_rows(relation, columns, targets=none) -%}
-    SELECT
-    {%- for name, column in columns.items() %}
-        {{ warehouse_fs.tree_input(name, column) }} AS wfs_input_{{ loop.index }}{{ ',' if not loop.last }}
-    {%- endfor %}
-    FROM {{ relation }}
-    {%- if targets %}
-    WHERE {{ warehouse_fs.has_a_target(targets) }}
-    {%- endif %}
+    {%- set wfs, values = warehouse_fs, {} -%}
+    {%- for name, column in columns.items() -%}
+        {%- do values.update({'wfs_input_%d' % loop.index0: wfs.tree_input(name, column)}) -%}
+    {%- endfor -%}
+    {{ wfs.renamed(values, relation, [wfs.has_a_target(targets)] if targets else []) }}
+{%- endmacro %}
+
+{% macro training_sample(relation, columns, targets, share, seed) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set names = wfs.numbered('wfs_input_', columns | length) -%}
+    {{ wfs.sample_rows(wfs.training_rows(relation, columns, targets), names, share, seed) }}
 {%- endmacro %}
 
 {# One test of a tree. A NULL fails it, and so takes the ELSE, unless the test names NULL. #}

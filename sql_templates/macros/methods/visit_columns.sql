@@ -32,15 +32,18 @@
 {%- set halves = columns | map(attribute='value') | list + columns | map(attribute='flag') | list %}
 {%- set read = halves | select | unique(attribute='alias') | list %}
 {{ 'UNION ALL' if not loop.first }}
-SELECT CAST(substr(name, 2) AS int) AS feature, users, users AS log_rows
-FROM (
+{%- set users = {} %}
+{%- for column in columns %}{% do users.update({column.feature: 'g%d' % column.feature}) %}{% endfor %}
+{%- set counted %}(
     SELECT
         {%- for column in columns %}
         count(CASE WHEN {{ wfs.wide_test(column) }} THEN 1 END) AS g{{ column.feature }}
             {{- ',' if not loop.last }}
         {%- endfor %}
     FROM ({{ wfs.source_rows(wfs.revised(layout.job, columns=read)) }}) AS users
-) UNPIVOT (users FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
+) AS counted{% endset %}
+SELECT place AS feature, cell AS users, cell AS log_rows
+FROM ({{ wfs.filled_cells(counted, users, []) }}) AS listed
 {%- endfor %}
 {%- endmacro %}
 
@@ -49,17 +52,15 @@ FROM (
 {%- for has_levels, alike in layout.columns | groupby('value.has_levels', default=false) %}
 {{ 'UNION ALL' if not loop.first }}
 {%- for columns in wfs.wide_batches(alike, unpivoted_at_once) %}
-{{ 'UNION ALL ' if not loop.first }}SELECT visitor, CAST(substr(name, 2) AS int) AS feature,
+{%- set cells = {} %}
+{%- for column in columns %}
+    {%- set cases = wfs.wide_cases(column) | map('join', ' THEN ') | join(' WHEN ') %}
+    {%- do cells.update({column.feature: 'CASE WHEN %s END' % cases}) %}
+{%- endfor %}
+{{ 'UNION ALL ' if not loop.first }}SELECT visitor, place AS feature,
     {{ wfs.to_double('NULL') if has_levels else 'cell' }} AS number,
     {{ 'cell' if has_levels else wfs.to_text('NULL') }} AS level
-FROM (
-    SELECT visitor
-        {%- for column in columns %},
-        CASE WHEN {{ wfs.wide_cases(column) | map('join', ' THEN ') | join(' WHEN ') }}
-            END AS g{{ column.feature }}
-        {%- endfor %}
-    FROM {{ sample }}
-) UNPIVOT (cell FOR name IN (g{{ columns | join(', g', attribute='feature') }}))
+FROM ({{ wfs.filled_cells(sample, cells, ['visitor']) }}) AS filled
 {%- endfor %}
 {%- endfor %}
 {%- endmacro %}
@@ -70,8 +71,6 @@ SELECT {{ warehouse_fs.count_in_any(layout.columns) }} AS of_any,
 FROM ({{ warehouse_fs.source_rows(layout.job) }}) AS users
 {%- endmacro %}
 
-{# A chain of ORs would nest too deep, and `greatest` takes two values at least. #}
 {% macro count_in_any(columns) -%}
-    {%- set tests = ['false', 'false'] + warehouse_fs.each(warehouse_fs.wide_test, columns) -%}
-    count(CASE WHEN greatest({{ tests | join(', ') }}) THEN 1 END)
+    count(CASE WHEN {{ warehouse_fs.any_of(warehouse_fs.each(warehouse_fs.wide_test, columns)) }} THEN 1 END)
 {%- endmacro %}

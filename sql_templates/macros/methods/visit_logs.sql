@@ -3,11 +3,12 @@
 {# The log, under names of our own. A raw log's row is one visit. #}
 {% macro log_rows(layout) -%}
     {%- set wfs, log = warehouse_fs, layout.log -%}
-    SELECT {{ wfs.visit_key(layout, wfs.quote(log.id.name), log.id.type) }} AS user_key,
-        {{ wfs.as_level(wfs.quote(log.group.name), log.group.type) }} AS name,
-        {{ wfs.as_number(wfs.quote(log.frequency.name), log.frequency.type)
-            if log.frequency else wfs.number(1) }} AS number
-    FROM {{ log.relation }}
+    {{ wfs.renamed({
+        'user_key': wfs.visit_key(layout, wfs.quote(log.id.name), log.id.type),
+        'name': wfs.as_level(wfs.quote(log.group.name), log.group.type),
+        'number': wfs.as_number(wfs.quote(log.frequency.name), log.frequency.type)
+            if log.frequency else wfs.number(1),
+    }, log.relation) }}
 {%- endmacro %}
 
 {% macro log_groups_query(layout, most) -%}
@@ -21,7 +22,8 @@ GROUP BY name LIMIT {{ most }}
 {# The log's rows for `users`, who are told apart by their column `by`;
    or those of one of several `parts` of them. #}
 {% macro joined_log(layout, users, by='user_key', part=0, parts=1) -%}
-    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, u.clicked, g.feature, l.number
+    SELECT {{ warehouse_fs.broadcast('g') }}u.{{ by }} AS visitor, u.clicked AS clicked,
+        g.feature AS feature, l.number AS number
     FROM ({{ warehouse_fs.log_rows(layout) }}) AS l
     JOIN ({{ users }}) AS u ON l.user_key = u.user_key
     JOIN {{ layout.log.numbering }} AS g ON l.name = g.name
@@ -38,7 +40,7 @@ SELECT feature, clicked, frequency, count(CASE WHEN frequency > 0 THEN 1 END) AS
     CAST(sum(log_rows) AS bigint) AS log_rows
 FROM (
     SELECT feature, clicked, log_rows,
-        CASE WHEN number > {{ most_exact }} THEN power(2, ceil(log2(number)))
+        CASE WHEN number > {{ most_exact }} THEN power(2, ceil({{ wfs.log2('number') }}))
             ELSE ceil(number) END AS frequency
     FROM (
         SELECT feature, clicked, sum(abs(number)) AS number, count(*) AS log_rows
@@ -51,7 +53,8 @@ GROUP BY feature, clicked, frequency
 
 {# Rounding each sum to a float hides the order in which it was added up. #}
 {% macro log_cells_query(layout, sample) -%}
-SELECT visitor, feature, {{ warehouse_fs.to_double('CAST(sum(number) AS float)') }} AS number,
+SELECT visitor, feature, {{ warehouse_fs.to_double(warehouse_fs.cast_to('sum(number)', 'float')) }}
+        AS number,
     {{ warehouse_fs.to_text('NULL') }} AS level
 FROM ({{ warehouse_fs.joined_log(layout, 'SELECT * FROM ' ~ sample, by='visitor') }}) AS visits
 GROUP BY visitor, feature HAVING sum(visits.number) <> 0

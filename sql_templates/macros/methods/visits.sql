@@ -1,4 +1,4 @@
-{# Who visited which group how often, for group selection. Runs on DuckDB and Spark.
+{# Who visited which group how often, for group selection.
 
    A layout says where the visits are:
      job      the table of users and their target (see job.sql). With a log, its one column is the users' id.
@@ -28,9 +28,10 @@
 {# The labelled users. Each row of a wide table is one. #}
 {% macro visit_users(layout) -%}
     {%- set wfs, job = warehouse_fs, layout.job -%}
-    {%- set key = wfs.visit_key(layout, 'x1', job.columns[0].type) if layout.log else wfs.row_key() -%}
+    {%- set names = job.columns | map(attribute='alias') | list + wfs.row_columns(job) -%}
+    {%- set key = wfs.visit_key(layout, 'x1', job.columns[0].type) if layout.log else wfs.row_key(names) -%}
     SELECT {{ key }} AS user_key,
-        {{ wfs.class_label(job) }} = {{ wfs.text(job.event) }} AS clicked, keyed.*
+        {{ wfs.cast_to(wfs.class_label(job) ~ ' = ' ~ wfs.text(job.event), 'boolean') }} AS clicked, keyed.*
     FROM ({{ wfs.source_rows(job) }}) AS keyed
 {%- endmacro %}
 
@@ -59,7 +60,7 @@ ORDER BY user_key LIMIT {{ most_shown }}
 {%- endmacro %}
 
 {# About this share of the users of each class, numbered from 0. Drawing by the id's MD5 gives the same users
-   on both engines and in any row order. #}
+   on every engine and in any row order. #}
 {% macro visit_sample_query(layout, share_of_clicked, share_of_others) -%}
 SELECT CAST(row_number() OVER (ORDER BY user_key) - 1 AS int) AS visitor, *
 FROM ({{ warehouse_fs.visit_users(layout) }}) AS users
@@ -70,16 +71,19 @@ WHERE CASE WHEN clicked THEN {{ warehouse_fs.is_drawn(share_of_clicked) }}
 {% macro is_drawn(share) %}
     {%- set places = 12 -%}
     {%- set digits = '%0*x' % (places, (share * 16 ** places) | int) -%}
-    {{ return('true' if share >= 1 else "md5(%s) < '%s'" % (warehouse_fs.to_text('user_key'), digits)) }}
+    {%- set drawn = warehouse_fs.md5_digits(warehouse_fs.to_text('user_key')) -%}
+    {{ return('true' if share >= 1 else "%s < '%s'" % (warehouse_fs.to_text(drawn), digits)) }}
 {% endmacro %}
 
 {% macro sampled_users_query(job, sample) -%}
-SELECT clicked, {{ 'weight' if job.weight else warehouse_fs.number(1) }} AS weight
+SELECT {{ warehouse_fs.text_hash(warehouse_fs.to_text('user_key')) }} AS fingerprint, clicked,
+    {{ 'weight' if job.weight else warehouse_fs.number(1) }} AS weight
 FROM {{ sample }}
 ORDER BY visitor
 {%- endmacro %}
 
-{# Each cell's frequency and bin. For a level, both are its rank by size; the rarest levels share the last. #}
+{# For the local engine: each cell's frequency and bin. For a level, both are its rank by size; the rarest
+   levels share the last. #}
 {% macro binned_visits_query(cells, bins, most_levels) -%}
 {%- set largest = warehouse_fs.largest_frequency() -%}
 WITH wfs_values AS (

@@ -49,11 +49,11 @@ wfs_labelled AS (
 wfs_bins AS (
     SELECT feature, kind, bin, max(lower_cut) AS lower_cut, max(upper_cut) AS upper_cut,
         sum(row_count) AS row_count,
-        sum(CASE WHEN is_event THEN row_count WHEN NOT is_event THEN 0 END) AS events,
+        sum(CASE WHEN is_event THEN l.row_count WHEN NOT is_event THEN 0 END) AS events,
         sum(CASE WHEN is_event THEN weight WHEN NOT is_event THEN 0 END) AS event_weight,
         sum(CASE WHEN NOT is_event THEN weight WHEN is_event THEN 0 END) AS other_weight,
         {{ wfs.sorted_array('class_count') }} AS class_counts
-    FROM wfs_labelled
+    FROM wfs_labelled l
     GROUP BY feature, kind, bin
 ),
 wfs_beside_totals AS (
@@ -66,7 +66,7 @@ wfs_beside_totals AS (
 )
 SELECT feature, bin, {{ wfs.cut_as_written(job, 'lower_cut') }} AS {{ wfs.quote('lower') }},
     {{ wfs.cut_as_written(job, 'upper_cut') }} AS {{ wfs.quote('upper') }},
-    CAST(row_count AS bigint) AS {{ wfs.quote('rows') }}, CAST(events AS bigint) AS events,
+    CAST(row_count AS bigint) AS {{ wfs.quote('rows') }}, {{ wfs.to_bigint('events') }} AS events,
     event_weight / (event_weight + other_weight) AS event_rate,
     {{ wfs.woe('event_weight', 'other_weight', 'all_events', 'all_others', 'all_weight / all_rows') }} AS woe,
     kind, concat('{', {{ wfs.joined('class_counts', ', ') }}, '}') AS class_rows

@@ -30,11 +30,11 @@ wfs_drift AS (
     SELECT {{ wfs.listed(keys) }},
         CASE WHEN classes > 1 THEN gain END AS gain, CASE WHEN classes > 1
             THEN held_out_gain END AS held_out_gain,
-        avg({{ baseline % 'CASE WHEN classes > 1 THEN gain END' }} AS baseline_gain,
+        avg({{ baseline % 'CASE WHEN classes > 1 THEN m.gain END' }} AS baseline_gain,
         -- The baseline's own Gini is flattered by its pools, as chi-squared is.
         sum({{ baseline % 'gini_z * abs(gini_z)' }}
             > max({{ baseline % 'pools + 4 * sqrt(pools) + 2' }} AS had_effect
-    FROM wfs_measures
+    FROM wfs_measures m
 )
 {%- else %}
 wfs_drift AS (SELECT DISTINCT {{ wfs.listed(keys) }} FROM wfs_compared)
@@ -51,7 +51,8 @@ SELECT feature, segment1 AS {{ wfs.quote(job.segments[0].name) }}, psi,
     {%- if job.target %}
     gain, held_out_gain, gain - baseline_gain AS gain_change,
     {%- endif %}
-    CAST(period_rows AS bigint) AS {{ wfs.quote('rows') }}, {{ 'gini, ' if job.target else '' }}is_baseline,
+    CAST(period_rows AS bigint) AS {{ wfs.quote('rows') }}, {{ 'gini, ' if job.target else '' }}
+    {{- wfs.cast_to('is_baseline', 'boolean') }} AS is_baseline,
     CAST(period_rank AS bigint) AS period_rank
 FROM wfs_drift
 {{ wfs.order_by(['feature', 'period_rank']) }}
@@ -115,8 +116,8 @@ FROM wfs_drift
 {{ name }}_woe AS (
     SELECT {{ wfs.listed(columns) }},
         CASE WHEN all_events > 0 AND all_others > 0 THEN is_event END AS is_event,
-        round({{ wfs.woe('events', 'others', 'all_events', 'all_others',
-            '(all_events + all_others) / all_rows') }}, 10) AS woe
+        {{ wfs.round_to(wfs.woe('events', 'others', 'all_events', 'all_others',
+            '(all_events + all_others) / all_rows'), 10) }} AS woe
     FROM {{ name }}_baseline
 ),
 {{ wfs.gini_steps(name, name ~ '_woe', ['feature', 'segment1'], columns) }}
@@ -161,7 +162,7 @@ FROM wfs_drift
 -- and a small pool may vanish.
 {{ name }} AS (
     SELECT {{ kept }}, period_rows, baseline_rows, pools, labelled_cells,
-        CASE WHEN is_assessed THEN abs(round(all_absent + correction, 12)) END AS psi,
+        CASE WHEN is_assessed THEN abs({{ wfs.round_to('all_absent + correction', 12) }}) END AS psi,
         all_absent + correction - flukes < (pools + {{ standard_errors }} * sqrt(pools))
             * ({{ wfs.number(1) }} / period_rows + {{ wfs.number(1) }} / baseline_rows) AS may_be_chance
     FROM {{ name }}_sums

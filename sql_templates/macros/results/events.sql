@@ -46,7 +46,8 @@
 {%- else -%}
 {{ name }} AS (
     SELECT {{ wfs.listed(keep) }},
-        {{ 'CAST(NULL AS boolean)' if job.event is none else 'class = ' ~ wfs.text(job.event) }} AS is_event
+        {{ wfs.cast_to('NULL', 'boolean') if job.event is none else 'class = ' ~ wfs.text(job.event) }}
+            AS is_event
     FROM {{ relation }}
 )
 {%- endif -%}

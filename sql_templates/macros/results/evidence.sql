@@ -1,5 +1,5 @@
 {# What the verdicts go by, besides the measures. Each macro adds columns to one step of measures.sql,
-   in the order below. #}
+   in the order below. `p` is a part, and `t` a class's terms. #}
 
 {% macro evidence_inputs() %}
     {{ return(['is_event', 'lowest', 'highest', 'key_values']
@@ -25,11 +25,11 @@
         min(lowest) AS lowest, max(highest) AS highest, max(key_values) AS key_values,
         min(bin) AS first_level, max(bin) AS last_level,
         {%- for tail in wfs.tails() %}
-        coalesce(sum({{ tail.name }}), 0) / max(all_weight) AS {{ tail.name }},
+        coalesce(sum({{ tail.name }}), 0) / max(p.all_weight) AS {{ tail.name }},
         {%- endfor %}
-        sum(CASE WHEN is_default THEN 0 ELSE copies * weight END) / max(all_weight) AS filled,
+        sum(CASE WHEN is_default THEN 0 ELSE copies * weight END) / max(p.all_weight) AS filled,
         -- A bin that is a range holds two values or more.
-        sum(CASE WHEN NOT is_default OR bin IS NULL THEN 0 WHEN lowest < highest THEN 2 ELSE bin_share END)
+        sum(CASE WHEN NOT is_default OR bin IS NULL THEN 0 WHEN p.lowest < p.highest THEN 2 ELSE bin_share END)
             AS default_values,
         sum(CASE WHEN bin_rows >= {{ wfs.fewest_pure_rows() }} AND bin_classes = 1
             THEN copies * weight ELSE 0 END)
@@ -52,21 +52,21 @@
     {%- set wfs = warehouse_fs -%}
     {%- for tail in wfs.tails() -%}
     {%- set all = 'all_' ~ tail.name -%}
-    round(sum({{ wfs.surprise(tail.name, all ~ ' * prior') }}
-            + {{ wfs.surprise('(prior - %s)' % tail.name, '(1 - %s) * prior' % all) }}), 13)
+    {{ wfs.round_to('sum(%s\n            + %s)' % (wfs.surprise(tail.name, all ~ ' * prior'),
+        wfs.surprise('(prior - %s)' % tail.name, '(1 - %s) * prior' % all)), 13) }}
             AS {{ tail.name }},
         {% endfor -%}
     max(key_values) AS key_values, min(first_level) AS first_level, max(last_level) AS last_level,
         round(sum(default_values)) AS default_values, sum(filled) AS filled,
-        sum(CASE WHEN is_filled THEN 0 ELSE filled END) AS exceptions,
+        sum(CASE WHEN is_filled THEN 0 ELSE t.filled END) AS exceptions,
         sum(CASE WHEN is_filled THEN prior ELSE 0 END) AS filled_prior,
         count(CASE WHEN is_filled THEN 1 END) AS filled_classes,
         max(CASE WHEN is_filled THEN is_event ELSE 0 END) = 1 AS fills_event,
         max(is_event * pure_share) AS pure_event_share,
-            max(is_event * pure_share * row_count) AS pure_event_rows,
+            max(is_event * pure_share * t.row_count) AS pure_event_rows,
         sum(squared_rows) AS squared_rows,
         round(sum(repeated_bins)) AS repeated_bins, round(sum(pure_repeated_bins)) AS pure_repeated_bins,
-        min(row_count - missing) >= {{ wfs.fewest_pure_rows() }}
+        min(t.row_count - t.missing) >= {{ wfs.fewest_pure_rows() }}
             AND max(lowest) > min(highest) AS ranges_apart,
         min(lowest) < max(highest) AS has_range
 {%- endmacro %}

@@ -68,8 +68,8 @@ wfs_terms AS (
         {%- if for_verdicts %}
         {{ wfs.class_evidence() }},
         {%- endif %}
-        max(all_weight / unit) AS effective_rows,
-        max(-prior * ln(prior)) AS target_entropy,
+        max(p.all_weight / unit) AS effective_rows,
+        max(-p.prior * ln(p.prior)) AS target_entropy,
         {{ wfs.total('split_part') }} AS split_info,
         {{ wfs.total('gain_part') }} AS gain,
         {{ wfs.total('chi_part') }} AS chi_squared,
@@ -78,8 +78,8 @@ wfs_terms AS (
         {{ wfs.total('held_out_part_%d' % rows) }} AS held_out_{{ rows }},
         {%- endfor %}
         sum(bin_share) AS bins, sum(copies * row_count) AS row_count,
-        sum(CASE WHEN bin IS NULL THEN row_count ELSE 0 END) AS missing
-    FROM wfs_parts
+        sum(CASE WHEN bin IS NULL THEN p.row_count ELSE 0 END) AS missing
+    FROM wfs_parts p
     GROUP BY {{ facts }}, kind, class
 ),
 {%- if for_verdicts %}
@@ -90,7 +90,7 @@ wfs_classes AS (
 ),
 {%- endif %}
 -- Information in bits. One bin carries none, whatever rounding says.
-{%- set has_bins = 'sum(bins) > 1.5' %}
+{%- set has_bins = 'sum(t.bins) > 1.5' %}
 wfs_sums AS (
     SELECT {{ facts }}, kind, count(*) AS classes, max(effective_rows) AS effective_rows,
         {%- if for_verdicts %}
@@ -109,8 +109,8 @@ wfs_sums AS (
         CASE WHEN count(*) <> 2 THEN NULL WHEN {{ has_bins }} THEN {{ wfs.total('iv') }}
             ELSE {{ zero }} END AS iv,
         {{ wfs.nearest_integer('sum(bins)') }} AS bins,
-        CAST(sum(row_count) AS bigint) AS row_count, CAST(sum(missing) AS bigint) AS missing
-    FROM {{ 'wfs_classes' if for_verdicts else 'wfs_terms' }}
+        {{ wfs.to_bigint('sum(row_count)') }} AS row_count, {{ wfs.to_bigint('sum(missing)') }} AS missing
+    FROM {{ 'wfs_classes' if for_verdicts else 'wfs_terms' }} t
     GROUP BY {{ facts }}, kind
 ),
 wfs_measures AS (

@@ -18,18 +18,17 @@ wfs_counts AS (SELECT * FROM {{ counts }})
                'chi_squared', 'iv', 'bins', 'ranking_gain']) }}
 {% endmacro %}
 
-{% macro score_query(job, counts=none) -%}
+{# Steps from `wfs_counts` to `wfs_verdicts`. #}
+{% macro score_steps(job) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set segments = wfs.segment_keys(job) + ['rolled_up'] if job.segments else [] -%}
 {%- set keys = ['feature', 'is_code'] + segments -%}
 {%- set columns = keys + ['kind', 'bin', 'class', 'row_count', 'weight', 'squares', 'copies']
     + wfs.evidence_inputs() -%}
 {%- set saved_woe = job.binning.saved_woe if job.binning else none -%}
-{%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] -%}
-{{ wfs.opening_steps('score', wfs.revised(job, named_levels=0), counts) }},
-{%- if job.segments %}
+{%- if job.segments -%}
 {{ wfs.subtotal_step(job) }},
-{%- endif %}
+{% endif -%}
 {{ wfs.job_event_steps(job, 'wfs_events', 'wfs_subtotals' if job.segments else 'wfs_counts',
     columns | reject('eq', 'is_event') | list, 'copies * weight', among='PARTITION BY feature') }},
 {%- if saved_woe %}
@@ -40,6 +39,13 @@ wfs_counts AS (SELECT * FROM {{ counts }})
 {%- endif %}
 {{ wfs.strength_steps(segments, job.binning is not none and job.binning.is_supervised) }},
 {{ wfs.verdict_steps(segments, saved_woe is not none) }}
+{%- endmacro %}
+
+{% macro score_query(job, counts=none) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] -%}
+{{ wfs.opening_steps('score', wfs.revised(job, named_levels=0), counts) }},
+{{ wfs.score_steps(job) }}
 SELECT
     {%- for segment in job.segments %}
     {%- do order.append(wfs.quote(segment.name) ~ ' NULLS LAST') %}
@@ -54,7 +60,7 @@ SELECT
 FROM wfs_verdicts
 {{ wfs.order_by(order + [
     "CASE verdict WHEN 'unsupported' THEN 3 WHEN 'constant' THEN 2 WHEN 'identifier' THEN 1 ELSE 0 END ASC",
-    'round(ranking_gain, 12) DESC', 'round(gain, 12) DESC', 'feature']) }}
+    wfs.round_to('ranking_gain', 12) ~ ' DESC', wfs.round_to('gain', 12) ~ ' DESC', 'feature']) }}
 {%- endmacro %}
 
 {# Steps that add to `counts` the Gini under the WoE that was saved. A bin that has none counts as 0. #}
@@ -84,14 +90,14 @@ wfs_saved_woe AS (
 {%- set always = ['feature', 'is_code', 'kind', 'bin', 'class', 'copies'] -%}
 {%- set names, sets = [], [always] -%}
 {%- for segment in job.segments -%}
-    {%- do names.append('CASE WHEN grouping(%s) = 1 THEN %s END'
-        % (segment.alias, wfs.text(segment.name))) -%}
+    {%- do names.append("CASE WHEN grouping(%s) = 1 THEN %s ELSE '' END"
+        % (segment.alias, wfs.text(',' ~ segment.name))) -%}
     {%- for chosen in sets | list %}{% do sets.append(chosen + [segment.alias]) %}{% endfor -%}
 {%- endfor -%}
 -- The CUBE of the counts over the segments.
 wfs_subtotals AS (
     SELECT {{ sets[-1] | join(', ') }},
-        concat_ws(',', {{ wfs.listed(names) }}) AS rolled_up,
+        {{ wfs.to_text('substr(%s, 2)' % names | join('\n            || ')) }} AS rolled_up,
         {%- for tail in wfs.tails() %}
         sum({{ tail.name }}) AS {{ tail.name }},
         {%- endfor %}

@@ -167,5 +167,5 @@ wfs_verdicts AS (
 
 {# A share as a percentage with one decimal, printed alike on every engine. #}
 {% macro percent(share) -%}
-    round(100 * {{ share }} + 1e-9, 1)
+    {{ warehouse_fs.one_decimal('100 * %s + 1e-9' % share) }}
 {%- endmacro %}

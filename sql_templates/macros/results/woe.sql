@@ -42,8 +42,8 @@
 ),
 {{ name }}_sums AS (
     SELECT {{ kept }},
-        round(sum(event_share * rank_score) OVER ({{ all }})
-            - sum(other_share * rank_score) OVER ({{ all }}), 12) AS gini,
+        {{ warehouse_fs.round_to('sum(event_share * rank_score) OVER (%s)\n            ' % all
+            ~ '- sum(other_share * rank_score) OVER (%s)' % all, 12) }} AS gini,
         sum(row_share * rank_score * rank_score) OVER ({{ all }})
             * sum(pow(coalesce(event_share, other_share) / weight, 2) * squares / copies)
                 OVER ({{ all }}) AS variance

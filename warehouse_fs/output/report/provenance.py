@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from warehouse_fs.columns import split_names
+from warehouse_fs.errors import without_secrets
 from warehouse_fs.job import ColumnBins, Job
 from warehouse_fs.output.report import masking
 from warehouse_fs.output.report.sections import Row
@@ -35,7 +36,7 @@ def section(
     job = jobs.get("score") or jobs["drift"]
     kind = f"{type(source).__module__.split('.')[0].strip('_')} {type(source).__name__}"
     data = {
-        "source": os.fspath(source) if isinstance(source, str | os.PathLike) else kind,
+        "source": without_secrets(os.fspath(source)) if isinstance(source, str | os.PathLike) else kind,
         "table": table.name,
         "rows read": f"{job.surveyed.rows:,}",
         "engine": table.engine.title,

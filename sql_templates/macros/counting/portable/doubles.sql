@@ -23,12 +23,13 @@
     SELECT {{ wfs.broadcast('s') }}c.feature, {{ wfs.row_columns(job) | join(', ') }},
         number, s.distinct_values,
         CASE WHEN s.shift IS NULL THEN c.rounded
-            WHEN array_contains(s.exact_parts, {{ wfs.part_of_bucket() }}) THEN number
+            WHEN {{ wfs.contains('s.exact_parts', wfs.part_of_bucket()) }} THEN number
             ELSE {{ wfs.part_of_bucket() }} END AS bucket
     FROM {{ name }}_cells c
     LEFT JOIN {{ name }}_parts s ON {{ wfs.agree('c', 's', ['feature', 'rounded']) }}
 ),
-{{ wfs.bucket_count_steps(job, name, name ~ '_bucketed', distinct_values='max(distinct_values)') }}
+{{ wfs.bucket_count_steps(job, name, name ~ '_bucketed',
+    distinct_values=wfs.to_bigint('max(distinct_values)')) }}
 {%- endmacro %}
 
 {# Steps to the buckets that need a second look, each with its `shift`. #}
@@ -86,7 +87,7 @@
 {%- for column in split %}{% do extra.update({column: 'max(%s)' % column}) %}{% endfor -%}
 -- The second look.
 {{ name }}_cells AS (
-    SELECT {{ wfs.broadcast('s') }}c.feature, s.{{ split | join(', s.') }},
+    SELECT {{ wfs.broadcast('s') }}c.feature, s.rounded AS rounded, s.{{ split[1:] | join(', s.') }},
         {{ wfs.row_columns(job) | join(', ') }},
         number, CASE WHEN s.may_be_key THEN number END AS key_value,
         CASE WHEN s.shift IS NULL THEN c.rounded ELSE {{ wfs.part_of_bucket() }} END AS bucket
@@ -98,8 +99,8 @@
         {{ wfs.count_rows(job) }} AS row_count, key_value,
         {% for column in split %}max({{ column }}) AS {{ column }},{{ '' if loop.last else ' ' }}{% endfor %}
         CASE WHEN NOT ({{ wfs.is_whole('max(number)') }}) THEN 1 END AS fraction
-    FROM {{ name }}_cells
-    GROUP BY feature, {{ wfs.grouping_key('bucket') }}{{ period }}, key_value
+    FROM {{ name }}_cells c
+    GROUP BY feature, {{ wfs.grouping_key('c.bucket') }}{{ period }}, key_value
 ),
 {{ wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', extra) }},
 {{ name }}_all AS (

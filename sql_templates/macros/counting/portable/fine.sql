@@ -9,8 +9,15 @@
 {% macro portable_steps(job, name, count_numbers) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set numbers = job.columns | selectattr('is_number') | list -%}
+{%- set integers = numbers | selectattr('type', 'eq', 'integer') | list -%}
+{#- No type holds both signed and unsigned 64-bit integers. -#}
+{%- set unsigned = [] -%}
+{%- for column in integers if wfs.plain_type(column.sql_type).startswith('uint') -%}
+    {%- do unsigned.append(column.name) -%}
+{%- endfor -%}
 {%- set branches = {
-    'integers': numbers | selectattr('type', 'eq', 'integer') | list,
+    'integers': integers | rejectattr('name', 'in', unsigned) | list,
+    'unsigned': integers | selectattr('name', 'in', unsigned) | list,
     'doubles': numbers | rejectattr('type', 'eq', 'integer') | list,
     'levels': job.columns | rejectattr('is_number') | list,
 } -%}

@@ -61,6 +61,6 @@
 {{ name }} AS (
     {{ wfs.as_fine_counts(job, name ~ '_counts', level='level', bucket='bucket',
         lowest='lowest', highest='highest',
-        distinct_values='sum(distinct_values) OVER (PARTITION BY feature)') }}
+        distinct_values=wfs.to_bigint('sum(distinct_values) OVER (PARTITION BY f.feature)')) }}
 )
 {%- endmacro %}

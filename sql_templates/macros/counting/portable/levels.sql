@@ -37,7 +37,7 @@
 {%- set keys = wfs.segment_keys(job) + ['class'] -%}
 {%- set described = [] -%}
 {%- for value in keys + ['row_count'] + ([wfs.rounded('weight', weight_bits)] if job.weight else []) -%}
-    {%- do described.append("coalesce(concat('=', %s), '')" % wfs.to_text(value)) -%}
+    {%- do described.append("coalesce('=' || %s, '')" % wfs.to_text(value)) -%}
 {%- endfor -%}
 {%- set description = "concat_ws('|',\n            %s)" % wfs.listed(described) -%}
 -- Each level beside a fingerprint of all its counts.
@@ -57,19 +57,20 @@
         CASE
             {%- if named %}
             WHEN dense_rank() OVER (PARTITION BY feature, shard ORDER BY level_rows DESC, level)
-                <= {{ (named * spare_room / shards) | int }} THEN concat('=', level)
+                <= {{ (named * spare_room / shards) | int }} THEN '=' || level
             {%- endif %}
             WHEN is_word THEN 'a word'
             {%- if job.survey and not wfs.is_small(job) %}
             WHEN NOT ({{ wfs.is_blank_text('level') }}) THEN 'a number'
             {%- endif %}
-            ELSE concat('=', level)
+            ELSE '=' || level
         END AS identity
     FROM {{ name }}_prints
 ),
 -- Levels with the same counts become one, with its number of copies.
 {{ name }} AS (
-    SELECT feature, max(level) AS level, {{ keys | join(', ') }}, row_count, count(*) AS copies
+    SELECT feature, max(level) AS level, {{ keys | join(', ') }}, row_count,
+        CAST(count(*) AS bigint) AS copies
         {%- if job.weight %}, avg(weight) AS weight, avg(squares) AS squares{% endif %}
     FROM {{ name }}_named
     GROUP BY feature, identity, fingerprint, {{ keys | join(', ') }}, row_count

@@ -67,6 +67,31 @@ UNION ALL
 SELECT * FROM {{ parts }}
 {%- endmacro %}
 
+{# The features whose rows, by class and segment, are not the same in two relations of fine counts. #}
+{% macro local_changes_query(job, before, after) -%}
+SELECT DISTINCT feature
+FROM (
+    SELECT 1 AS sign, * FROM {{ before }} UNION ALL SELECT -1, * FROM {{ after }}
+) AS both_counts
+GROUP BY feature, {{ warehouse_fs.leading(warehouse_fs.segment_keys(job)) }}class
+HAVING sum(sign * copies * row_count) <> 0
+{%- endmacro %}
+
+{# Whatever its looks saw, a rendered statement takes each column's counts from one scan. #}
+{% macro one_scan_query(job) -%}
+WITH
+{{ warehouse_fs.enclosed('wfs_fine',
+    warehouse_fs.table_steps(warehouse_fs.revised(job, survey=none, periods='wfs_periods'))) }}
+SELECT * FROM wfs_fine
+{%- endmacro %}
+
+{# `fine`, with `features` taken from `again`. #}
+{% macro local_replaced_query(fine, again, features) -%}
+SELECT * FROM {{ fine }} WHERE NOT {{ warehouse_fs.is_among('feature', features) }}
+UNION ALL
+SELECT * FROM {{ again }}
+{%- endmacro %}
+
 {# The distinct values of each of a job's columns that holds only whole numbers. #}
 {% macro census_query(job) -%}
 WITH
@@ -84,8 +109,8 @@ SELECT * FROM wfs_census
 ),
 {{ name }} AS (
     SELECT {{ wfs.feature_name(job) }} AS feature, count(*) AS distinct_values
-    FROM {{ name }}_values AS counted
-    GROUP BY counted.feature
+    FROM {{ name }}_values AS f
+    GROUP BY f.feature
     HAVING count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END) = 0
 )
 {%- endmacro %}
@@ -104,11 +129,13 @@ SELECT DISTINCT feature FROM {{ fine }} JOIN wfs_rules USING (feature)
 WHERE is_numeric AND copies > 1 AND {{ warehouse_fs.parsed('level') }} IS NOT NULL
 {%- endmacro %}
 
-{# `fine`, with `features` taken from `levels`, their counts by level. #}
-{% macro local_levelled_query(fine, levels, features) -%}
-SELECT * FROM {{ fine }} WHERE NOT {{ warehouse_fs.is_among('feature', features) }}
-UNION ALL
-SELECT * REPLACE ('categorical' AS kind) FROM {{ levels }}
+{# Fine counts by level, as those of categorical features. #}
+{% macro local_categorical(levels) -%}
+    (SELECT * REPLACE ('categorical' AS kind) FROM {{ levels }})
+{%- endmacro %}
+
+{% macro local_classes_query(fine) -%}
+SELECT DISTINCT class FROM {{ fine }} WHERE class IS NOT NULL
 {%- endmacro %}
 
 {# `fine`, with the levels that spell the numbers of `features` replaced by the buckets of `numbers`. #}
@@ -129,6 +156,6 @@ WITH
 SELECT feature, kind, CASE WHEN highest IS NULL THEN bin END AS level,
     max(highest) OVER (PARTITION BY feature, bin) AS bucket, lowest, highest,
     {{ wfs.leading(wfs.segment_keys(job)) }}class, row_count, weight, squares, copies,
-    CAST(NULL AS bigint) AS distinct_values
+    {{ wfs.to_bigint('NULL') }} AS distinct_values
 FROM wfs_counts
 {%- endmacro %}

@@ -66,14 +66,15 @@
 {%- endmacro %}
 
 {# Steps from cells that have their bucket to fine counts. #}
-{% macro bucket_count_steps(job, name, cells, bucket='bucket', distinct_values='CAST(NULL AS bigint)') -%}
+{% macro bucket_count_steps(job, name, cells, bucket='bucket', distinct_values=none) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set keys = wfs.leading(wfs.segment_keys(job)) ~ 'class' -%}
 {{ name }}_counts AS (
     SELECT feature, max({{ bucket }}) AS bucket, {{ keys }}, {{ wfs.sum_rows(job) }},
-        min(number) AS lowest, max(number) AS highest, {{ distinct_values }} AS distinct_values
-    FROM {{ cells }}
-    GROUP BY feature, {{ wfs.grouping_key(bucket) }}, {{ keys }}
+        min(number) AS lowest, max(number) AS highest,
+        {{ distinct_values or wfs.to_bigint('NULL') }} AS distinct_values
+    FROM {{ cells }} c
+    GROUP BY feature, {{ wfs.grouping_key('c.' ~ bucket) }}, {{ keys }}
 ),
 {{ name }} AS (
     {{ wfs.as_fine_counts(job, name ~ '_counts', bucket=wfs.cleaned('bucket'), lowest=wfs.cleaned('lowest'),
