@@ -1,4 +1,4 @@
-"""A dbt project with one model, which scores the table `t` of a DuckDB file."""
+"""A dbt project with one model, which scores a table."""
 
 import json
 from collections.abc import Callable
@@ -8,23 +8,25 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "sql_templates"
 
 
-def dbt_model(folder: Path, database: Path) -> Callable[[], float]:
+def duckdb_model(folder: Path, database: Path) -> Callable[[], float]:
+    """For the table `t` of a DuckDB file."""
+    attached = [{"path": str(database), "alias": "data", "read_only": True}]
+    output = {"type": "duckdb", "path": "out.duckdb", "attach": attached}
+    return dbt_model(folder, output, "t", {"database": "data", "schema": "main"})
+
+
+def dbt_model(folder: Path, output: dict, table: str, place: dict[str, str]) -> Callable[[], float]:
     """A function that runs the model and returns dbt's own time for it, which leaves out dbt's start-up."""
     from dbt.cli.main import dbtRunner
 
-    output = {
-        "type": "duckdb",
-        "path": "out.duckdb",
-        "attach": [{"path": str(database), "alias": "data", "read_only": True}],
-    }
-    sources = [{"name": "data", "database": "data", "schema": "main", "tables": [{"name": "t"}]}]
+    sources = [{"name": "data", **place, "tables": [{"name": "t", "identifier": table}]}]
     files = {
         "dbt_project.yml": {
             "name": "timed",
             "profile": "timed",
             "flags": {"send_anonymous_usage_stats": False},
         },
-        "profiles.yml": {"timed": {"target": "duckdb", "outputs": {"duckdb": output}}},
+        "profiles.yml": {"timed": {"target": "only", "outputs": {"only": output}}},
         "packages.yml": {"packages": [{"local": str(PACKAGE)}]},
         "models/sources.yml": {"sources": sources},
     }

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 import warehouse_fs as wfs
 from benchmarks import score_data, score_peers
-from benchmarks.dbt_model import dbt_model
+from benchmarks.dbt_model import duckdb_model
 from benchmarks.score_polars import tuned_polars
 from benchmarks.timing import alone, command, python, race
 
@@ -81,7 +81,7 @@ def doors(folder: Path, parquet: Path, database: Path) -> None:
     }
     race("The same table through each interface", contenders)
     if find_spec("dbt"):
-        run = dbt_model(folder / "project", database)
+        run = duckdb_model(folder / "project", database)
         print(f"  {'dbt model':<46}{min(run() for _ in range(3)):8.2f} s")
     contenders = {
         "import duckdb, pandas": partial(python, "-c", "import duckdb, pandas"),

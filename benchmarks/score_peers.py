@@ -28,9 +28,12 @@ def cube_plan(path: Path) -> pd.DataFrame:
 
 
 def pandas_sklearn(path: Path) -> dict[str, float]:
+    return gains_of(pd.read_parquet(path))
+
+
+def gains_of(frame: pd.DataFrame) -> dict[str, float]:
     from sklearn.metrics import mutual_info_score
 
-    frame = pd.read_parquet(path)
     y = frame.pop("y")
     gains = {}
     for name, values in frame.items():

@@ -10,18 +10,34 @@ from hypothesis import settings
 
 from tests.support import servers, warehouses
 from tests.support.hive import Hive
+from tests.support.shadows import assert_no_shadows
 
 ROOT = Path(__file__).parents[1]
 SERVERS = ["postgres", "trino", "clickhouse"]
+OTHER_ENGINES = [*SERVERS, "spark", "hive"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--engines", default="", help=f"Test these beside DuckDB: all, or some of {','.join(OTHER_ENGINES)}."
+    )
+
+
 def need(what, is_there):
-    """Skip without an optional engine or tool, but never in CI, which installs them all."""
+    """Skip without an optional tool, but never in CI, which installs them all."""
     if not is_there:
         (pytest.fail if os.environ.get("WFS_REQUIRE_ENGINES") else pytest.skip)(f"needs {what}")
+
+
+def need_engine(config, name, what, is_there):
+    """An engine takes minutes, so it runs only when asked for, and must then be there."""
+    if not {"all", name} & set(config.getoption("engines").split(",")):
+        pytest.skip(f"needs --engines {name}, and {what}")
+    if not is_there:
+        pytest.fail(f"needs {what}")
 
 
 @pytest.fixture(scope="session")
@@ -52,8 +68,8 @@ def cli():
 
 
 @pytest.fixture(scope="session")
-def spark(tmp_path_factory):
-    need("Java and pyspark, for Spark", shutil.which("java") and find_spec("pyspark"))
+def spark(tmp_path_factory, pytestconfig):
+    need_engine(pytestconfig, "spark", "Java and pyspark", shutil.which("java") and find_spec("pyspark"))
     from pyspark.sql import SparkSession
 
     os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
@@ -82,35 +98,59 @@ def on_spark(tmp_path_factory, spark):
 
 
 @pytest.fixture(scope="session")
-def on_hive(tmp_path_factory):
-    need("a JDK and pyspark, for Hive", shutil.which("javac") and find_spec("pyspark"))
+def on_hive(tmp_path_factory, pytestconfig):
+    need_engine(pytestconfig, "hive", "a JDK and pyspark", shutil.which("javac") and find_spec("pyspark"))
     hive = Hive(tmp_path_factory.mktemp("hive"))
     yield warehouses.HiveWarehouse(tmp_path_factory.mktemp("tables"), hive)
     hive.close()
 
 
 @pytest.fixture(scope="session")
-def on_postgres(tmp_path_factory):
-    need("PostgreSQL's server and psycopg", servers.postgres_programs() and find_spec("psycopg"))
+def on_postgres(tmp_path_factory, pytestconfig):
+    need_engine(
+        pytestconfig,
+        "postgres",
+        "PostgreSQL's server and psycopg",
+        servers.postgres_programs() and find_spec("psycopg"),
+    )
     with servers.postgres() as server:
         yield warehouses.PostgresWarehouse(tmp_path_factory.mktemp("tables"), *server)
 
 
 @pytest.fixture(scope="session")
-def on_trino(tmp_path_factory):
-    need("a Trino server in WFS_TRINO, and its client", servers.trino_home() and find_spec("trino"))
+def on_trino(tmp_path_factory, pytestconfig):
+    need_engine(
+        pytestconfig,
+        "trino",
+        "a Trino server in WFS_TRINO, and its client",
+        servers.trino_home() and find_spec("trino"),
+    )
     with servers.trino(tmp_path_factory.mktemp("trino")) as url:
         yield warehouses.TrinoWarehouse(tmp_path_factory.mktemp("tables"), url)
 
 
 @pytest.fixture(scope="session")
-def on_clickhouse(tmp_path_factory):
-    need("chdb and clickhouse-connect", find_spec("chdb") and find_spec("clickhouse_connect"))
-    with servers.clickhouse(tmp_path_factory.mktemp("clickhouse")) as server:
+def on_clickhouse(tmp_path_factory, pytestconfig):
+    need_engine(
+        pytestconfig,
+        "clickhouse",
+        "chdb and clickhouse-connect",
+        find_spec("chdb") and find_spec("clickhouse_connect"),
+    )
+    with (
+        servers.clickhouse(tmp_path_factory.mktemp("clickhouse")) as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        from warehouse_fs.engines.clickhouse import ClickHouse
+
+        whole = ClickHouse.whole
+        patch.setattr(
+            ClickHouse, "whole", lambda engine, select: assert_no_shadows(select) or whole(engine, select)
+        )
         yield warehouses.ClickHouseWarehouse(tmp_path_factory.mktemp("tables"), *server)
 
 
-@pytest.fixture(scope="session", params=["duckdb", "spark", "hive", *SERVERS])
+@pytest.fixture(scope="session", params=["duckdb", *OTHER_ENGINES])
 def warehouse(request):
     """Each engine that runs rendered SQL."""
     return request.getfixturevalue(f"on_{request.param}")
@@ -119,6 +159,12 @@ def warehouse(request):
 @pytest.fixture(params=["duckdb", "spark", *SERVERS])
 def live(request):
     """Each engine that the functions take as a source."""
+    return request.getfixturevalue(f"on_{request.param}")
+
+
+@pytest.fixture(params=["spark", *SERVERS])
+def remote(request):
+    """Each of those but DuckDB."""
     return request.getfixturevalue(f"on_{request.param}")
 
 

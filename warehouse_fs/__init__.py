@@ -1,4 +1,4 @@
-"""Which columns are worth keeping, and why? Feature selection inside DuckDB, Spark and Hive."""
+"""Which columns are worth keeping, and why? Feature selection inside your warehouse."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,8 +1,8 @@
 """What each option means, for `help()` and for `--help` alike."""
 
 SHARED = {
-    "source": "A path, glob or folder; a DuckDB connection or relation; a pandas, Polars or Arrow table; "
-    "a Spark DataFrame or session.",
+    "source": "A path, glob or folder; a warehouse's URL or connection; a DuckDB relation; "
+    "a pandas, Polars or Arrow table; a Spark DataFrame or session.",
     "table": "The table or sheet, if the source has several.",
     "target": "The column to predict.",
     "features": "Only these columns. Patterns such as pay_* work.",
@@ -25,7 +25,7 @@ SHARED = {
     "value_column": "A long table's column of values.",
     "k": "How many features to pick. 10 by default.",
     "allow": "Let these compete even as identifiers, suspected leaks or noise.",
-    "schema": "A file with the output of SHOW CREATE TABLE, in place of a source.",
+    "schema": "A file with the output of SHOW CREATE TABLE or pg_dump, in place of a source.",
     "where": "Only the rows that meet this SQL condition.",
     "query": "Read this SELECT. A file is called source in it.",
     "encoding": "Of a text file. UTF-8 by default.",
@@ -43,8 +43,8 @@ OWN = {
     "drift": {"by": "The column that holds the date or the period."},
     "report": {"output": "The .html file to write."},
     "sql": {
-        "dialect": "duckdb (the default), spark or hive.",
-        "result": "score (the default), bins, drift or counts.",
+        "dialect": "duckdb (the default), postgres, trino, clickhouse, spark, hive, databricks or athena.",
+        "result": "score (the default), bins, drift or counts; or check, which tests the engine.",
         "by": "Segments for score, or the period for drift.",
         "output": "Write the statement here.",
     },
@@ -53,7 +53,7 @@ OWN = {
         "woe": "Give each bin's weight of evidence.",
         "left_out": "For the rows that trained the features: leave each row's own target out of them.",
         "keep": "Of the table's own columns, keep only these.",
-        "dialect": "Give the SELECT for duckdb, spark or hive instead.",
+        "dialect": "Give the SELECT for this engine instead. The names are those of sql.",
     },
     "select_constraint": {
         "target": "The outcome. NULL marks an unlabelled row.",

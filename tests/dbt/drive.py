@@ -1,6 +1,6 @@
 """Builds the project in the current folder with no customers, then batch by batch, and exports it.
 
-It is one process, because a Spark session's tables last no longer than that.
+It is one process, because a Spark session's tables last no longer than that. A server's are not exported.
 """
 
 import json
@@ -9,11 +9,11 @@ from pathlib import Path
 
 from dbt.cli.main import dbtRunner
 
-adapter = sys.argv[1]
+adapter, customers = sys.argv[1:]
 
 
 def dbt(*command, batch=0, may_fail=False):
-    variables = json.dumps({"batch": batch, "folder": str(Path.cwd())})
+    variables = json.dumps({"batch": batch, "customers": customers})
     outcome = dbtRunner().invoke([*command, "--target", adapter, "--vars", variables])
     assert not outcome.exception and (outcome.success or may_fail), outcome.exception or command
     return outcome.result
@@ -22,13 +22,14 @@ def dbt(*command, batch=0, may_fail=False):
 dbt("deps")
 dbt("parse")
 dbt("compile")
+dbt("run-operation", "warehouse_fs.check_engine")
 dbt("run", "--select", "+batch_counts", batch=0)
 dbt("run", "--select", "+batch_counts", batch=1)
 dbt("run", batch=2)
 statuses = {test.node.name: str(test.status) for test in dbt("test", batch=2, may_fail=True)}
 Path("tests.json").write_text(json.dumps(statuses))
 
-for model in ["scores", "bins", "drift", "rescored", "rebinned"]:
+for model in ["scores", "bins", "drift", "rescored", "rebinned"] if adapter in ("duckdb", "spark") else []:
     if adapter == "duckdb":
         import duckdb
 

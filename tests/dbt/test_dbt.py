@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import warehouse_fs as wfs
-from tests.conftest import ROOT, need
+from tests.conftest import ROOT, SERVERS, need, need_engine
 from tests.support import oracle
 from warehouse_fs.render import Macros
 
@@ -31,10 +31,13 @@ def customers(fixtures):
     )
 
 
-@pytest.fixture(scope="module", params=["duckdb", "spark"])
+@pytest.fixture(scope="module", params=["duckdb", "spark", *SERVERS])
 def built(request, tmp_path_factory, customers):
-    need(f"dbt-{request.param}", find_spec("dbt") and find_spec(f"dbt.adapters.{request.param}"))
-    need("Java, for dbt-spark", request.param == "duckdb" or shutil.which("java"))
+    adapter = request.param
+    server = request.getfixturevalue(f"on_{adapter}") if adapter in SERVERS else None
+    if adapter == "spark":
+        need_engine(request.config, "spark", "Java", shutil.which("java"))
+    need(f"dbt-{adapter}", find_spec("dbt") and find_spec(f"dbt.adapters.{adapter}"))
     package, project = tmp_path_factory.mktemp("package"), tmp_path_factory.mktemp("project")
     shutil.copytree(ROOT / "sql_templates", package / "sql_templates")
     for command in [
@@ -49,16 +52,24 @@ def built(request, tmp_path_factory, customers):
             {"packages": [{"git": package.as_uri(), "subdirectory": "sql_templates", "revision": "main"}]}
         )
     )
-    customers.to_parquet(project / "customers.parquet")
+    file = project / "customers.parquet"
+    customers.to_parquet(file)
+    table = {"duckdb": f"'{file}'", "spark": f"parquet.`{file}`"}.get(adapter) or server.load(customers)
+    if server:
+        profiles = {"shop": {"target": adapter, "outputs": {adapter: server.profile()}}}
+        (project / "profiles.yml").write_text(json.dumps(profiles))
     environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "DO_NOT_TRACK": "1"}
     done = subprocess.run(
-        [sys.executable, HERE / "drive.py", request.param],
+        [sys.executable, HERE / "drive.py", adapter, table],
         cwd=project,
         env=environment,
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
+    assert f"{adapter} passed all 19 cases" in done.stdout
+    for model in ["scores", "bins", "drift", "rescored", "rebinned"] if server else []:
+        server.run(f"SELECT * FROM {model}").to_parquet(project / f"{model}.parquet")
     return project
 
 
@@ -103,14 +114,50 @@ def test_an_adapter_that_has_not_been_run_is_refused():
         Macros("snowflake").score(SimpleNamespace(is_cte=False), target="churn")
 
 
-def test_a_child_adapter_gets_its_parents_sql():
+@pytest.mark.parametrize(
+    ("child", "parent"), [(Macros("databricks", "spark"), "spark"), (Macros("athena"), "trino")]
+)
+def test_a_child_adapter_gets_its_parents_sql(child, parent):
     def statement(macros):
         job = macros.job("shop.customers", {"tenure": "int", "churn": "string"}, "churn", features=["tenure"])
         return macros.score_query(job)
 
-    child = Macros("databricks", "spark")
-    child.check_adapter()
-    assert statement(child) == statement(Macros("spark")) != statement(Macros("duckdb"))
+    assert statement(child) == statement(Macros(parent)) != statement(Macros("duckdb"))
+
+
+def test_athena_is_checked_before_each_model(on_trino, customers, tmp_path):
+    """dbt-trino stands in for it, under its name. Then Trino loses a spelling, as another engine might."""
+    package = shutil.copytree(ROOT / "sql_templates", tmp_path / "package")
+    interface, dialect = (package / "macros" / "dialects" / name for name in ("interface.sql", "trino.sql"))
+    for path in (interface, package / "macros" / "dbt" / "operations.sql"):
+        text = path.read_text().replace("adapter.type()", "'athena'")
+        path.write_text(text.replace("dispatch(name, 'warehouse_fs')", "warehouse_fs['default__' ~ name]"))
+    files = {
+        "dbt_project.yml": {"name": "shop", "profile": "shop"},
+        "profiles.yml": {"shop": {"target": "t", "outputs": {"t": on_trino.profile()}}},
+        "packages.yml": {"packages": [{"local": str(package)}]},
+    }
+    project = tmp_path / "project"
+    (project / "models").mkdir(parents=True)
+    for name, content in files.items():
+        (project / name).write_text(json.dumps(content))
+    (project / "models" / "kept.sql").write_text(f"SELECT tenure, churn FROM {on_trino.load(customers)}")
+    (project / "models" / "checked.sql").write_text("{{ warehouse_fs.score(ref('kept'), target='churn') }}")
+
+    def dbt(command):
+        return subprocess.run(
+            [Path(sys.executable).with_name("dbt"), command],
+            cwd=project,
+            env=os.environ | {"DO_NOT_TRACK": "1"},
+            capture_output=True,
+            text=True,
+        )
+
+    assert dbt("deps").returncode == 0
+    assert (done := dbt("run")).returncode == 0, done.stdout[-3000:]
+    dialect.write_text(dialect.read_text().replace("trino__trimmed", "trino__unused"))
+    assert (done := dbt("run")).returncode == 1
+    assert "does not give the known answers for: tabs" in done.stdout
 
 
 @pytest.mark.parametrize("batches", [[1], [1, 2]], ids=["alone", "appended to"])

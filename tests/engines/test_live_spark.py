@@ -7,7 +7,6 @@ import pytest
 
 import warehouse_fs as wfs
 from tests.support import oracle
-from tests.support.raw_tables import feed, loans
 from tests.support.tables import melted, mixed
 from tests.support.warehouses import collected
 
@@ -31,22 +30,6 @@ def test_a_session_and_a_name_give_bins_that_apply_without_leaving_spark(on_spar
         collected(wfs.apply(path, on_spark.source, name, woe=True)),
         wfs.apply(path, FRAME, woe=True),
     )
-
-
-def test_mistakes_get_a_plain_message(on_spark):
-    name = on_spark.load(FRAME)
-    with pytest.raises(wfs.InputError, match=f"Did you mean '{name}'"):
-        wfs.score(on_spark.source, name + "x", target="y")
-    with pytest.raises(wfs.InputError, match="age"):
-        wfs.score(on_spark.source, name, target="y", where="age > 1")
-
-
-def test_raw_tables_read_as_on_duckdb(on_spark):
-    for function, frame, options in [(wfs.score, loans(), {}), (wfs.drift, feed(), {"by": "week"})]:
-        oracle.assert_same(
-            function(on_spark.source, on_spark.load(frame), target="y", **options),
-            function(frame, target="y", **options),
-        )
 
 
 @pytest.mark.parametrize(
@@ -85,3 +68,13 @@ spark.stop()
     assert done.returncode == 0, done.stderr[-3000:]
     for name, function in {"scores": wfs.score, "bins": wfs.bins}.items():
         oracle.assert_same(pd.read_parquet(tmp_path / f"{name}.parquet"), function(FRAME, target="y"))
+
+
+def test_apply_warns_on_the_training_rows_and_a_map_is_left_out(on_spark, tmp_path):
+    frame = (
+        on_spark.source.table(on_spark.load(FRAME)).repartition(3).selectExpr("*", "map('k', y) AS nested")
+    )
+    assert "nested" in wfs.select_l1_gbdt(frame, target="y", max_users=400).attrs["left_out"]
+    wfs.construct(frame, targets="normal", trees=2, save=tmp_path / "features.json")
+    with pytest.warns(UserWarning, match="--left-out"):
+        wfs.apply(tmp_path / "features.json", frame)

@@ -3,80 +3,17 @@
 A statement costs seconds there, so each test packs in many cases.
 """
 
-import datetime
-import decimal
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import warehouse_fs as wfs
 from tests.support import oracle
+from tests.support.awkward import HOSTILE, engine_traps, traps
 from tests.support.raw_tables import FEED_VERDICTS, LOAN_VERDICTS, by_verdict, feed, loans
 from tests.support.tables import melted, mixed
-
-HOSTILE = [
-    "it's",
-    "back\\slash",
-    "\\'",
-    '"x"',
-    "${env:HOME}",
-    "${hiveconf:x}",
-    "{{ 7 * 7 }}",
-    "a;b",
-    "-- c",
-    "/* d */",
-    "年龄",
-    "%s",
-    "\\u0041",
-    "=1+1",
-]
-
-
-def traps(rows=400):
-    random = np.random.default_rng(0)
-    y = random.integers(0, 2, rows)
-    noisy = y + random.integers(0, 3, rows)
-
-    def pick(*values):
-        return [values[index % len(values)] for index in noisy * 7 + np.arange(rows) % 2]
-
-    columns = {
-        "order": random.normal(y),
-        "count": pick(-100, -1, None, 0, 2_000_000_000),
-        "feature": pick(0.0, -0.0, float("nan"), None, 1e7, 1.5, float("inf"), float("-inf")),
-        "select": noisy * 1e-7 + 48.85,
-        "hostile": pick(*HOSTILE, "", " ", None),
-        "digits": pick("1", "1.0", " 2 ", "1e3", "-.5", "", None, "+7", "1e300"),
-        "not_digits": pick("1", "1_000", "1d", "0x10"),
-        "postcode": pick("01234", "75001", "69002"),
-        "flag": pick(True, False, None),
-        "price": pa.array(pick(*map(decimal.Decimal, ["0.10", "1.50", "19.99"]), None), pa.decimal128(8, 2)),
-        "day": [
-            datetime.date(2020, 1, 1) + datetime.timedelta(int(days))
-            for days in random.integers(0, 90, rows) + 30 * y
-        ],
-        "moment": pa.array(
-            1_600_000_000_000_000 + random.integers(0, 10**6, rows) * 10**6, pa.timestamp("us")
-        ),
-        "nested": [{"a": 1}] * rows,
-        "listed": [[1, 2]] * rows,
-        "same": ["one"] * rows,
-        "nothing": pa.nulls(rows, pa.float64()),
-        "row_number": np.arange(rows),
-        "vast": 10**18 + np.arange(rows),
-        "token": [f"u{number}" for number in range(rows)],
-        "leak": y * 100 + random.random(rows),
-        "y": [None if index % 23 == 0 else bool(label) for index, label in enumerate(y)],
-    }
-    return pa.table(
-        {
-            name: pa.array(values, from_pandas=False) if isinstance(values, list) else values
-            for name, values in columns.items()
-        }
-    )
 
 
 def test_scores_survive_every_trap(rendered):
@@ -100,6 +37,13 @@ def test_scores_survive_every_trap(rendered):
 def test_bins_survive_every_trap(rendered):
     bins = rendered(traps(), target="y", result="bins", exclude="token")
     oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(traps(), target="y", exclude="token"))
+
+
+def test_what_engines_read_their_own_way(rendered):
+    oracle.assert_same(rendered(engine_traps(), target="y"), wfs.score(engine_traps(), target="y"))
+    options = {"target": "y", "categorical": "x1,weight,long_ago", "where": "x2 <> 3"}
+    bins = rendered(engine_traps(), result="bins", **options)
+    oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(engine_traps(), **options))
 
 
 def test_weights_counts_filters_and_three_classes(rendered):
@@ -198,11 +142,15 @@ def test_a_large_sorted_table_is_cut_within_one_percent(rendered):
     assert list(bins.loc["rare", "rows"]) == [rows - 1, 1]
 
 
-def test_five_hundred_columns(rendered):
+def test_very_many_columns(rendered, warehouse):
     random = np.random.default_rng(0)
-    columns = [random.normal(size=200), random.integers(0, 5, 200), random.choice(list("abc"), 200)]
+    columns = [
+        random.normal(size=200),
+        *[random.integers(0, 5, 200, "int16")] * 2,
+        random.choice(list("abc"), 200),
+    ]
     frame = pd.DataFrame(
-        {f"c{index}": random.permutation(columns[index % 3]) for index in range(500)}
+        {f"c{index}": random.permutation(columns[index % 4]) for index in range(warehouse.widest)}
         | {"y": np.arange(200) % 2}
     )
     oracle.assert_same(rendered(frame, target="y"), wfs.score(frame, target="y"))

@@ -12,8 +12,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
-import chdb
-
 PASSWORDS = {"default": "", "reader": "s3cret/@ word"}
 NOT_SETTINGS = re.compile("query|database|session_id|query_id|wait_end.*|.*http.*|client_protocol_version")
 
@@ -63,6 +61,8 @@ def run(statement, options, is_read_only):
 
 
 if __name__ == "__main__":
+    import chdb
+
     port, secure_port, certificate, key = sys.argv[1:]
     keeps_it_open = chdb.connect("data")
     secure = ThreadingHTTPServer(("127.0.0.1", int(secure_port)), Front)

@@ -3,12 +3,19 @@
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import tempfile
 import time
+from base64 import b64decode
 from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from urllib.request import Request, urlopen
+
+from tests.support.clickhouse_front import PASSWORDS
 
 HOST = "127.0.0.1"
 SECONDS_TO_START = 180
@@ -136,9 +143,15 @@ def trino(folder):
     home, port = trino_home(), free_port()
     (folder / "etc" / "catalog").mkdir(parents=True)
     (folder / "plugin").mkdir()
-    (folder / "plugin" / "memory").symlink_to(home / "plugin" / "memory")
+    for plugin in ("memory", "hive"):
+        (folder / "plugin" / plugin).symlink_to(home / "plugin" / plugin)
     files = {
         "catalog/memory.properties": "connector.name=memory\nmemory.max-data-per-node=2GB",
+        "catalog/files.properties": f"""connector.name=hive
+            hive.metastore=file
+            hive.metastore.catalog.dir=file://{folder}/metastore
+            hive.parquet.use-column-names=false
+            hive.timestamp-precision=MICROSECONDS""",
         "access-control.properties": "access-control.name=file\nsecurity.config-file=etc/rules.json",
         "rules.json": """{"tables": [
             {"user": "reader", "privileges": ["SELECT"]}, {"user": "stranger", "privileges": ["INSERT"]},
@@ -161,10 +174,47 @@ def trino(folder):
         with client.dbapi.connect(host=HOST, port=port, user="owner") as connection:
             connection.cursor().execute("CREATE TABLE memory.default.ready AS SELECT 1 AS one").fetchall()
 
-    java = [Path(os.environ["WFS_TRINO"], "bin", "java"), "-Xmx5g", "-Djdk.attach.allowAttachSelf=true"]
+    java = [
+        Path(os.environ["WFS_TRINO"], "bin", "java"),
+        "-Xmx5g",
+        "-Duser.timezone=UTC",
+        "-Djdk.attach.allowAttachSelf=true",
+    ]
     main = ["-Dconfig=etc/config.properties", "-cp", home / "lib" / "*", "io.trino.server.TrinoServer"]
     with running(java + main, has_a_worker, folder):
         yield f"trino://owner@{HOST}:{port}/memory/default"
+
+
+@contextmanager
+def tls_proxy(port, folder):
+    """A gateway that takes TLS and checks the password, before Trino. Its port, certificate and logins."""
+    logins, files = [], certificate(folder)
+
+    class Gateway(BaseHTTPRequestHandler):
+        def forward(self):
+            logins.append(b64decode(self.headers["Authorization"][6:]).decode())
+            if logins[-1] != f"reader:{PASSWORDS['reader']}":
+                return self.send_error(401)
+            headers = {name: value for name, value in self.headers.items() if name.startswith("X-Trino")}
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
+            with urlopen(
+                Request(f"http://{HOST}:{port}{self.path}", body, headers, method=self.command)
+            ) as got:
+                answer = got.read().replace(f"http://{HOST}:{port}".encode(), outside.encode())
+            self.send_response(got.status)
+            self.end_headers()
+            self.wfile.write(answer)
+
+        do_GET = do_POST = do_DELETE = forward
+
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*files)
+    with ThreadingHTTPServer((HOST, 0), Gateway) as gateway:
+        gateway.socket = context.wrap_socket(gateway.socket, server_side=True)
+        outside = f"https://{HOST}:{gateway.server_port}"
+        Thread(target=gateway.serve_forever, daemon=True).start()
+        yield gateway.server_port, files[0], logins
+        gateway.shutdown()
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The six real engines behind one face: load a table, run a statement."""
 
-import json
-import math
 import subprocess
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -12,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tests.support.servers import postgres_programs
+from tests.support.shadows import assert_no_shadows
 
 HIVE_TYPES = {
     "int8": "tinyint",
@@ -37,10 +36,16 @@ def collected(frame):
     return pa.Table.from_batches(batches).to_pandas() if batches else pd.DataFrame(columns=frame.columns)
 
 
+def as_pandas(frame):
+    return frame if isinstance(frame, pd.DataFrame) else collected(frame)
+
+
 class Warehouse:
     """`source` is what `wfs.score` takes beside a table's name. Hive has none: it only runs rendered SQL."""
 
     source = None
+    widest = 500
+    """How many columns to try in one statement."""
 
     def __init__(self, folder):
         self.folder = folder
@@ -55,6 +60,12 @@ class Warehouse:
         )
         self.create(name, self.folder / name, table.schema)
         return name
+
+    def profile(self):
+        """How dbt reaches a server."""
+        address = urlsplit(self.url)
+        place = {"host": address.hostname, "port": address.port, "user": address.username}
+        return {"type": self.dialect, **place, **self.DBT_OPTIONS}
 
     def schema(self, name):
         """The table's CREATE TABLE statement, as the engine prints it."""
@@ -127,27 +138,32 @@ def as_frame(names, rows):
 
 class PostgresWarehouse(Warehouse):
     dialect = "postgres"
+    widest = 1599
+    DBT_OPTIONS = {"password": "", "dbname": "postgres", "schema": "public"}
     TYPES = {"int8": "smallint", "double": "float8", "float": "real", "string": "text"}
 
     def __init__(self, folder, url, certificate=None):
-        import psycopg
-
         super().__init__(folder)
         self.url, self.certificate = url, certificate
-        self.source = psycopg.connect(url, autocommit=True, options="-c TimeZone=UTC")
+        self.source = self.connect()
+
+    def connect(self):
+        import psycopg
+
+        return psycopg.connect(self.url, autocommit=True, options="-c TimeZone=UTC")
 
     def create(self, name, folder, schema):
         columns = ", ".join(f"{quoted(field.name)} {self.type_of(field.type)}" for field in schema)
         self.source.execute(f"CREATE TABLE {name} ({columns})")
-        with self.source.cursor().copy(f"COPY {name} FROM STDIN") as copy:
-            for batch in pq.read_table(folder).to_batches(10_000):
-                for row in zip(*batch.to_pydict().values(), strict=True):
-                    copy.write_row([json.dumps(value) if type(value) is dict else value for value in row])
+        values = [f"to_json(#{n})" if f.type.num_fields else f"#{n}" for n, f in enumerate(schema, 1)]
+        duckdb.sql(f"COPY (SELECT {', '.join(values)} FROM '{folder}/part.parquet') TO '{folder}/part.csv'")
+        with self.source.cursor().copy(f"COPY {name} FROM STDIN (FORMAT csv, HEADER)") as copy:
+            copy.write((folder / "part.csv").read_bytes())
         self.source.execute(f"VACUUM ANALYZE {name}")
 
     def type_of(self, arrow_type):
         if pa.types.is_nested(arrow_type):
-            return "jsonb" if pa.types.is_struct(arrow_type) else "bigint[]"
+            return "jsonb"
         return self.TYPES.get(hive_type(arrow_type), hive_type(arrow_type)).replace("tiny", "small")
 
     def run(self, statement):
@@ -160,43 +176,31 @@ class PostgresWarehouse(Warehouse):
 
 
 class TrinoWarehouse(Warehouse):
-    """It has no way to read a file here, so rows go in as JSON text."""
-
     dialect = "trino"
+    widest = 2000
+    DBT_OPTIONS = {"method": "none", "database": "memory", "schema": "default"}
     TYPES = {"string": "varchar", "float": "real", "timestamp": "timestamp(6)"}
-    LONGEST_STATEMENT = 900_000
 
     def __init__(self, folder, url):
+        super().__init__(folder)
+        self.url = url
+        self.source = self.connect()
+        self.run("CREATE SCHEMA IF NOT EXISTS files.default")
+
+    def connect(self, **options):
         import trino
 
-        super().__init__(folder)
-        self.url, address = url, urlsplit(url)
-        self.source = trino.dbapi.connect(
-            host=address.hostname, port=address.port, user="owner", catalog="memory", schema="default"
-        )
+        place = {"host": urlsplit(self.url).hostname, "port": urlsplit(self.url).port}
+        return trino.dbapi.connect(**place, user="owner", catalog="memory", schema="default", **options)
 
     def create(self, name, folder, schema):
-        types = [self.type_of(field.type) for field in schema]
-        self.run(f"CREATE TABLE {name} ({', '.join(map('{} {}'.format, map(quoted, schema.names), types))})")
-        values = ", ".join(
-            f"CAST({'json_parse' if '(' in type and type[0] in 'ar' else ''}(cells[{place}]) AS {type})"
-            for place, type in enumerate(types, 1)
+        """The Hive connector reads the file, but takes fewer names than the memory connector does."""
+        columns = ", ".join(f"c{place} {self.type_of(field.type)}" for place, field in enumerate(schema))
+        place = f"WITH (format = 'PARQUET', external_location = 'file://{folder}')"
+        self.run(f"CREATE TABLE files.default.{name} ({columns}) {place}")
+        self.run(
+            f"CREATE TABLE {name} ({', '.join(map(quoted, schema.names))}) AS TABLE files.default.{name}"
         )
-        columns = pq.read_table(folder).to_pydict().values()
-        rows = [json.dumps(list(map(self.as_text, row))) for row in zip(*columns, strict=True)]
-        at_once = max(1, (self.LONGEST_STATEMENT - len(values)) // max(map(len, rows), default=1))
-        for start in range(0, len(rows), at_once):
-            text = ",".join(rows[start : start + at_once]).replace("'", "''")
-            self.run(
-                f"INSERT INTO {name} SELECT {values} FROM UNNEST(CAST(json_parse('[{text}]') "
-                "AS array(array(varchar)))) AS listed (cells)"
-            )
-
-    @staticmethod
-    def as_text(value):
-        if isinstance(value, dict | list) or isinstance(value, float) and not math.isfinite(value):
-            return json.dumps(value)
-        return None if value is None else str(value)
 
     def type_of(self, arrow_type):
         if pa.types.is_nested(arrow_type):
@@ -213,13 +217,18 @@ class ClickHouseWarehouse(Warehouse):
     """A column admits NULL only if it holds one, as is usual there."""
 
     dialect = "clickhouse"
+    widest = 2000
+    DBT_OPTIONS = {"schema": "default"}
 
     def __init__(self, folder, url, secure_port=None, certificate=None):
-        import clickhouse_connect
-
         super().__init__(folder)
         self.url, self.secure_port, self.certificate = url, secure_port, certificate
-        self.source = clickhouse_connect.get_client(dsn=url)
+        self.source = self.connect()
+
+    def connect(self):
+        import clickhouse_connect
+
+        return clickhouse_connect.get_client(dsn=self.url)
 
     def create(self, name, folder, schema):
         table = pq.read_table(folder)
@@ -232,7 +241,9 @@ class ClickHouseWarehouse(Warehouse):
         )
 
     def run(self, statement):
-        result = self.source.query(statement)
+        assert_no_shadows(statement)
+        is_wide = len(statement) > 2**18
+        result = self.source.query(statement, settings={"max_query_size": 10**7} if is_wide else {})
         return as_frame(result.column_names, result.result_rows)
 
 

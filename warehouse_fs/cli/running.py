@@ -23,7 +23,8 @@ _OUTPUT_OPTIONS = ("output", "save_bins", "save")
 _FILE_IN_SQL = re.compile(r"""['"]([^'"]+\.[A-Za-z]+)['"]""")
 _SOURCES = (
     "SOURCE is a DuckDB, Parquet, CSV, Excel, JSON, Feather or ORC file, a glob, a partitioned folder, "
-    "a Delta or Iceberg table, an s3:// path, or - for standard input. "
+    "a Delta or Iceberg table, an s3:// path, - for standard input, or a warehouse: "
+    "postgresql://, trino:// or clickhouse://user@host/database. "
     "TABLE names the table or sheet, if there are several."
 )
 

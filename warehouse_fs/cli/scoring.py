@@ -64,6 +64,7 @@ def score(drift: str | None = None, **given: Any) -> pd.DataFrame:
     Examples:
       warehouse-fs score customers.csv --target churn
       warehouse-fs score shop.duckdb customers --target churn --by region
+      warehouse-fs score postgresql://analyst@localhost/shop crm.customers --target churn
       warehouse-fs score 'loans/*.parquet' --target bad --exclude 'pay_*' -o s.csv
       warehouse-fs score customers.csv --target churn --drift signed_up -o report.html
     """
@@ -130,5 +131,6 @@ def sql(output: Path | None = None, **given: Any) -> None:
       warehouse-fs sql --schema customers.ddl --target churn --dialect hive
       warehouse-fs sql sample.parquet shop.customers --target churn --dialect spark
       warehouse-fs sql samples --long --target is_lost --dialect hive --result bins
+      warehouse-fs sql --result check --dialect athena
     """
     show_sql(wfs.sql(**given), output)

@@ -10,17 +10,21 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from warehouse_fs.engines.address import Address
-from warehouse_fs.engines.base import temporary_name
+from warehouse_fs.engines.base import Finish, T, temporary_name
 from warehouse_fs.engines.server import ROWS_PER_BLOCK, Blocks, Listed, ServerEngine
 from warehouse_fs.engines.troubles import Trouble, trouble_in
 from warehouse_fs.errors import InputError
+from warehouse_fs.job import Job
 
 CONNECT_SECONDS = "15"
+COST_OF_A_CELL = 0.1
+"""PostgreSQL's own cost of passing one tuple from a worker."""
 
 _SETTINGS = {
     "transaction_read_only": "on",
     "extra_float_digits": "1",  # Doubles as text lose no digit.
     "DateStyle": "ISO",
+    "enable_sort": "off",  # The planner cannot tell how few groups there are.
     "jit": "off",  # Compiling an expression of many columns takes longer than it saves.
 }
 """They end with our transaction or savepoint."""
@@ -76,6 +80,13 @@ class PostgreSQL(ServerEngine):
         defaults = {"connect_timeout": CONNECT_SECONDS, "fallback_application_name": "warehouse-fs"}
         with cls.plain_errors():
             return cls(psycopg.connect(url, **(defaults | given)), is_ours=True)
+
+    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+        """The planner takes a row's cells for one tuple. Told their cost, each worker counts its own."""
+        cost = COST_OF_A_CELL * min(len(job.columns), self.most_columns)
+        with self.plain_errors():
+            self._rows(f"SET LOCAL parallel_tuple_cost = {cost}")
+        return super().count_finely(job, finish)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

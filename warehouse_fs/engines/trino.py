@@ -4,6 +4,7 @@ import getpass
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import requests
@@ -63,7 +64,6 @@ class Trino(ServerEngine):
         is_secure = address.is_on("SSL")
         if is_secure is None:
             is_secure = bool(auth) or port in TLS_PORTS or "verify" in settings
-        verify = settings.get("verify", "true")
         with cls.plain_errors():
             connection = trino.dbapi.connect(
                 host=f"[{host}]" if ":" in host else host,
@@ -74,7 +74,7 @@ class Trino(ServerEngine):
                 source="warehouse-fs",
                 auth=auth,
                 http_scheme=settings.get("http_scheme", "https" if is_secure else "http"),
-                verify={"true": True, "false": False}.get(verify.lower(), verify),
+                http_session=_session(settings.get("verify", "true")),
                 request_timeout=address.seconds("request_timeout", 30),
                 timezone=settings.get("timezone"),
             )
@@ -127,6 +127,15 @@ class Trino(ServerEngine):
         if "Read timed out" in text:
             return cause, Trouble.TIMEOUT
         return cause, Trouble.DROPPED if text.startswith("failed to fetch") else Trouble.CONNECTING
+
+
+def _session(verify: str) -> requests.Session:
+    """REQUESTS_CA_BUNDLE would override a session's own `verify`, but not a request's."""
+    session: Any = requests.Session()
+    session.request = partial(
+        session.request, verify={"true": True, "false": False}.get(verify.lower(), verify)
+    )
+    return session
 
 
 def _authentication(address: Address, user: str) -> Any:

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias, TypedDict
 from warehouse_fs.errors import not_found
 
 Source: TypeAlias = Any
-"""A path, glob or folder, here or on S3; a DuckDB connection or relation; a pandas, Polars or Arrow
-table; a Spark DataFrame or session.
+"""A path, glob or folder, here or on S3; a warehouse's URL or connection; a DuckDB relation;
+a pandas, Polars or Arrow table; a Spark DataFrame or session.
 """
 
 

@@ -53,7 +53,7 @@ def read_schema(
         ) from error
     rendering = macros(dialect)
     text, own = _as_sql(text), rendering.schema_spelling()
-    if "`" in text and not rendering.quote("name").startswith("`"):
+    if re.search(r"(?i)(TABLE|[(,.])\s*`", text) and not rendering.quote("name").startswith("`"):
         own = _BACKTICKED
     for spelling in dict.fromkeys([own, *_SPELLINGS]):
         try:

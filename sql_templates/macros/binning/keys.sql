@@ -40,7 +40,9 @@
     {%- set patterns = warehouse_fs.each(warehouse_fs.name_patterns().get, sorts) -%}
     {%- if job.long -%}
         {%- set tests = [] -%}
-        {%- for pattern in patterns %}{% do tests.append(warehouse_fs.matches('feature', pattern)) %}{% endfor -%}
+        {%- for pattern in patterns -%}
+            {%- do tests.append(warehouse_fs.matches('feature', pattern)) -%}
+        {%- endfor -%}
         {{ return(tests | join(' OR ')) }}
     {%- endif -%}
     {%- set names = [] -%}

@@ -31,7 +31,7 @@ wfs_cells AS (
     {{ wfs.long_misfit_cells(columns[0], name_column) if name_column else wfs.misfit_cells(columns) }}
 ),
 wfs_read AS (
-    SELECT c.place, cells, c.level, first_cut, last_cut,
+    SELECT c.place AS place, cells, c.level AS level, first_cut, last_cut,
         CASE WHEN is_cut THEN coalesce(number, {{ wfs.parsed('c.level') }}) END AS number,
         is_cut AND NOT {{ wfs.is_blank_text('c.level') }} AS has_text,
         NOT is_cut AND c.level IS NOT NULL AND s.level IS NULL AS is_unseen

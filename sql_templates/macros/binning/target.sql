@@ -22,7 +22,7 @@
 {%- set wfs = warehouse_fs -%}
 {%- set rounds, bits, safe_to_round = job.target.type != 'integer', 17, wfs.number(1e200) -%}
 -- First the target alone. It keeps its values as classes if it has few, and is otherwise cut.
-wfs_outcomes AS (
+wfs_outcomes AS {{ wfs.unstored() }}(
     SELECT 1 AS feature, {{ wfs.to_double('class') }} AS number{{ ', row_count' if job.count else '' }} FROM (
     {{ wfs.source_rows(wfs.revised(job, columns=[], segments=[], period=none)) }}
     ) AS labelled
@@ -49,7 +49,7 @@ wfs_outcome_values AS (
     {%- endif %}
 ),
 {{ wfs.cut_steps('wfs_outcome_cuts', 'wfs_outcome_values', job.bins) }},
-wfs_target AS (
+wfs_target AS {{ wfs.fence() }}(
     SELECT feature AS rule_key, max(value_count) AS value_count, {{ wfs.sorted_array('cut') }} AS cuts
     FROM wfs_outcome_cuts
     GROUP BY feature

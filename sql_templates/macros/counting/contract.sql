@@ -25,8 +25,9 @@
         + ['class', 'row_count', 'weight', 'squares', 'copies', 'distinct_values']) }}
 {% endmacro %}
 
-{# A SELECT of those columns. `relation`, called `f`, has `feature`, the segments, `class` and the `summed_amounts`.
-   In a wide job its `feature` is a place among the job's columns. Keywords give SQL for the others. #}
+{# A SELECT of those columns. `relation`, called `f`, has `feature`, the segments, `class` and the
+   `summed_amounts`. In a wide job its `feature` is a place among the job's columns. Keywords give SQL for
+   the other columns. #}
 {% macro as_fine_counts(job, relation) -%}
     {%- set wfs = warehouse_fs -%}
     {%- set no_number = wfs.to_double('NULL') -%}

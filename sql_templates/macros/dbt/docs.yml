@@ -73,3 +73,8 @@ macros:
     description: |
       Fails when a column's PSI in some period is above `max_psi` (0.25). Arguments: `by`, and optionally `period`,
       `baseline`, `target` (to fail on a reversed effect too), `event`, `features`, `exclude`, `weight` and `rows_where` (SQL).
+
+  - name: check_engine
+    description: |
+      For `dbt run-operation warehouse_fs.check_engine`. It runs awkward cases as literal rows, reads no table,
+      and fails unless the warehouse gives the known answers.

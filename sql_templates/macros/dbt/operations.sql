@@ -17,8 +17,8 @@
     {%- set failed = cases | rejectattr(1) | map(attribute=0) | list -%}
     {%- if failed or not cases -%}
         {{ exceptions.raise_compiler_error(
-            'This %s warehouse does not give the known answers for: %s. ' % (adapter.type(), failed | join(', '))
-            ~ 'The results of warehouse_fs would be wrong here. Score an export of the table instead.') }}
+            'This %s warehouse does not give the known answers for: ' % adapter.type() ~ failed | join(', ')
+            ~ '. The results of warehouse_fs would be wrong here. Score an export of the table instead.') }}
     {%- endif -%}
     {{ return(cases | length) }}
 {% endmacro %}

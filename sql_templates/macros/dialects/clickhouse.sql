@@ -19,7 +19,10 @@
 {%- endmacro %}
 
 {% macro clickhouse__literal_rows(names, rows) -%}
-    SELECT {% for name in names %}given.{{ loop.index }} AS {{ name }}{{ '' if loop.last else ', ' }}{% endfor %}
+    SELECT
+        {%- for name in names %}
+        given.{{ loop.index }} AS {{ name }}{{ '' if loop.last else ',' }}
+        {%- endfor %}
     FROM (SELECT arrayJoin([
         {%- for row in rows %}
         tuple({{ row | join(', ') }}){{ '' if loop.last else ',' }}
@@ -48,11 +51,6 @@
 
 {% macro clickhouse__is_nan(double) -%}
     isNaN({{ double }})
-{%- endmacro %}
-
-{# 1e-7 and 0.00001, as the other engines spell them: 1e-07 and 1e-05. #}
-{% macro clickhouse__double_text(double) -%}
-    {{ warehouse_fs.to_text(double) }}
 {%- endmacro %}
 
 {% macro clickhouse__one_decimal(double) -%}
@@ -129,15 +127,20 @@
     ARRAY JOIN {{ items }} AS {{ alias }}
 {%- endmacro %}
 
-{# An alias hides the column of its name from the rest of its SELECT, so ours get a prefix there. #}
+{# An alias hides the column of its name from the rest of its SELECT, so ours may need a prefix there. #}
 {% macro clickhouse__renamed(values, relation, conditions) -%}
     {%- set prefixed, plain = {}, [] -%}
     {%- for name, value in values.items() -%}
         {%- do prefixed.update({'wfs_' ~ name: value}) -%}
         {%- do plain.append('wfs_%s AS %s' % (name, name)) -%}
     {%- endfor -%}
+    {%- set words = modules.re.findall('\\w+', (values.values() | list + conditions) | join(' ')) -%}
+    {%- if words | select('in', values) | list -%}
     SELECT {{ warehouse_fs.listed(plain) }}
     FROM ({{ warehouse_fs.default__renamed(prefixed, relation, conditions) }})
+    {%- else -%}
+    {{ warehouse_fs.default__renamed(values, relation, conditions) }}
+    {%- endif -%}
 {%- endmacro %}
 
 {# Both branches of a CASE may be computed, so the row's own condition must decide. #}

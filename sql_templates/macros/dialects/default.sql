@@ -223,6 +223,8 @@
 
 {% macro default__fence() %}{% endmacro %}
 
+{% macro default__unstored() %}{% endmacro %}
+
 {% macro default__enclosed(name, steps) %}{{ steps }}{% endmacro %}
 
 {% macro default__grouping_sets(keys, sets) -%}

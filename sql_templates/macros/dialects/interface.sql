@@ -1,12 +1,14 @@
 {# What an engine must spell. Each macro here finds the engine's own version (`spark__quote`), or else
-   that of the engine it extends, or else the one in default.sql. docs/architecture.md lists the traps. #}
+   that of the engine it extends, or else the one in default.sql. docs/dialects.md lists the traps. #}
 
 {# dbt-athena does not say that it extends Trino, so dbt's own search would not find those versions. #}
 {% macro spelling(name) %}
     {%- if adapter.type() == 'athena' and warehouse_fs['trino__' ~ name] is defined -%}
         {{ return(warehouse_fs['trino__' ~ name]) }}
     {%- endif -%}
-    {{ return(adapter.dispatch(name, 'warehouse_fs')) }}
+    {#- dbt's parser fails on a direct call whose name is no literal. -#}
+    {%- set dispatch = adapter.dispatch -%}
+    {{ return(dispatch(name, 'warehouse_fs')) }}
 {% endmacro %}
 
 {# ---- Names and literals ---- #}
@@ -255,6 +257,11 @@
 {# What goes after a step's AS, so that it is planned apart from the steps after it. #}
 {% macro fence() %}
     {{ return(warehouse_fs.spelling('fence')()) }}
+{% endmacro %}
+
+{# What goes after the AS of a step that is as large as the table, so that each reader computes it anew. #}
+{% macro unstored() %}
+    {{ return(warehouse_fs.spelling('unstored')()) }}
 {% endmacro %}
 
 {# The `steps` that lead to `name`, of which later steps read only that one. #}

@@ -36,7 +36,7 @@
 {%- endmacro %}
 
 {% macro postgres__type_words() %}
-    {{ return(dict(warehouse_fs.default__type_words(), duration=['time', 'interval'])) }}
+    {{ return(dict(warehouse_fs.default__type_words(), duration=['time', 'interval'], money=['money'])) }}
 {% endmacro %}
 
 {% macro postgres__describe(relation) -%}
@@ -47,7 +47,8 @@
 
 {# The names of some columns' types. A domain goes by its base, and every ENUM is `enum`. #}
 {% macro postgres_types(columns) -%}
-    SELECT name, CASE WHEN b.typtype = 'e' THEN 'enum' ELSE format_type(b.oid, greatest(size, t.typtypmod)) END
+    SELECT name, CASE WHEN b.typtype = 'e' THEN 'enum'
+        ELSE format_type(b.oid, greatest(size, t.typtypmod)) END
     FROM {{ columns }} AS listed (place, name, type, size)
     JOIN pg_type t ON t.oid = listed.type
     JOIN pg_type b ON b.oid = coalesce(nullif(t.typbasetype, 0), t.oid)
@@ -135,6 +136,12 @@
     array_agg({{ value }} ORDER BY {{ value }}) {{ is_there }}
     {%- endif -%}
 {%- endmacro %}
+
+{# The planner would otherwise compute a small step's values again for each row that they are joined to. #}
+{% macro postgres__fence() %}MATERIALIZED {% endmacro %}
+
+{# A step that is read twice would be stored, whole and by one worker. #}
+{% macro postgres__unstored() %}NOT MATERIALIZED {% endmacro %}
 
 {# Plain SQL cannot raise an error, but a failed cast quotes its text. #}
 {% macro postgres__require(condition, message) -%}

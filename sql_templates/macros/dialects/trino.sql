@@ -22,10 +22,10 @@
     {{ double }} = floor({{ double }})
 {%- endmacro %}
 
-{# Java's spelling, 1.0E-7, as the other engines have it. #}
+{# Java's 1.0E-7 becomes the 1e-07 of the other engines. #}
 {% macro trino__double_text(double) -%}
     {%- set java = "format('%%s', %s)" % double -%}
-    CASE WHEN abs({{ double }}) >= 1e-4 AND abs({{ double }}) < 1e16
+    CASE WHEN abs({{ double }}) BETWEEN 1e-4 AND 1e15
                 THEN regexp_replace(CAST(CAST({{ java }} AS decimal(38, 21)) AS varchar), '(?<=[0-9])0+$')
             WHEN is_infinite({{ double }}) THEN replace({{ java }}, 'Infinity', 'inf')
             WHEN {{ double }} IS NOT NULL THEN regexp_replace({{ java }}, '(?:[.]0)?E(-?)([0-9]+)',

@@ -1,7 +1,7 @@
 {# What a column is. #}
 
 {# An engine's name for a type, as its family: integer, float, text, boolean, date, timestamp,
-   local_timestamp, duration or other. #}
+   local_timestamp, duration, money or other. #}
 {% macro type_family(sql_type) %}
     {%- set spelt = warehouse_fs.plain_type(sql_type) -%}
     {%- if spelt.endswith(']') %}{{ return('other') }}{% endif -%}
@@ -17,7 +17,7 @@
 
 {# A type in lower case, without the wrappers that only say how ClickHouse stores it. #}
 {% macro plain_type(sql_type) %}
-    {%- set wrapped = '(?s)^(?:lowcardinality[(]nullable[(](.*)[)]|(?:lowcardinality|nullable)[(](.*))[)]$' -%}
+    {%- set wrapped = '^(?:lowcardinality[(]nullable[(](.*)[)]|(?:lowcardinality|nullable)[(](.*))[)]$' -%}
     {{ return(modules.re.sub(wrapped, '\\1\\2', sql_type | lower | trim)) }}
 {% endmacro %}
 
@@ -34,7 +34,7 @@
 {% macro column(name, sql_type, categorical=[], numeric=[], alias=none) %}
     {%- set type = warehouse_fs.type_family(sql_type) -%}
     {%- set kinds = {
-        'integer': 'numeric', 'float': 'numeric', 'duration': 'numeric',
+        'integer': 'numeric', 'float': 'numeric', 'duration': 'numeric', 'money': 'numeric',
         'boolean': 'categorical', 'text': none, 'other': 'other',
     } -%}
     {%- set kind = kinds.get(type, 'temporal') -%}

@@ -58,7 +58,8 @@
         {%- set chosen = conditions | join(' AND ') -%}
         {%- set is_valid = 'CASE WHEN %s\n        THEN %s ELSE true END' % (chosen, is_valid) -%}
     {%- endif -%}
-    {{ return(conditions + ['CASE WHEN %s\n        THEN %s END' % (wfs.require(is_valid, message), has_weight)]) }}
+    {%- set checked = 'CASE WHEN %s\n        THEN %s END' % (wfs.require(is_valid, message), has_weight) -%}
+    {{ return(conditions + [checked]) }}
 {% endmacro %}
 
 {% macro is_all_labelled(job) %}

@@ -29,6 +29,8 @@
         {{ return(warehouse_fs.parsed(warehouse_fs.to_text(value))) }}
     {%- elif type == 'boolean' -%}
         {{ return(warehouse_fs.to_double(warehouse_fs.cast_to(value, 'int'))) }}
+    {%- elif type == 'money' -%}
+        {{ return(warehouse_fs.to_double('CAST(%s AS numeric)' % value)) }}
     {%- elif type in ['integer', 'float'] -%}
         {{ return(warehouse_fs.to_double(value)) }}
     {%- endif -%}
@@ -53,7 +55,8 @@
         {%- set double = wfs.to_double(value) -%}
         CASE WHEN {{ wfs.is_nan(double) }} THEN NULL
             WHEN abs({{ double }}) < {{ largest_exact }} AND {{ wfs.is_whole(double) }}
-            THEN {{ wfs.to_text(wfs.to_bigint(double)) }} ELSE {{ wfs.double_text(double) }} END
+            THEN {{ wfs.to_text(wfs.to_bigint(double)) }}
+            ELSE {{ wfs.double_text(double) }} END
     {%- elif type == 'boolean' -%}
         lower({{ wfs.to_text(value) }})
     {%- elif type == 'date' -%}

@@ -102,11 +102,11 @@ wfs_ranks AS (
     FROM {{ cells }} WHERE level IS NOT NULL
     GROUP BY feature, level
 )
-SELECT visitor, CAST(feature AS int) AS feature,
+SELECT CAST(visitor AS int) AS visitor, CAST(feature AS int) AS feature,
     CAST(greatest(least(number, {{ largest }}), -{{ largest }}) AS float) AS frequency,
     CAST({{ warehouse_fs.bin_position('number', 'cuts', 2 * bins - 1) }} AS smallint) AS bin
 FROM {{ cells }} JOIN wfs_cuts USING (feature)
 UNION ALL
-SELECT visitor, CAST(feature AS int), CAST(place AS float), CAST(place AS smallint)
+SELECT CAST(visitor AS int), CAST(feature AS int), CAST(place AS float), CAST(place AS smallint)
 FROM {{ cells }} JOIN wfs_ranks USING (feature, level)
 {%- endmacro %}

@@ -29,8 +29,8 @@
         {%- endfor %}
         sum(CASE WHEN is_default THEN 0 ELSE copies * weight END) / max(p.all_weight) AS filled,
         -- A bin that is a range holds two values or more.
-        sum(CASE WHEN NOT is_default OR bin IS NULL THEN 0 WHEN p.lowest < p.highest THEN 2 ELSE bin_share END)
-            AS default_values,
+        sum(CASE WHEN NOT is_default OR bin IS NULL THEN 0
+            WHEN p.lowest < p.highest THEN 2 ELSE bin_share END) AS default_values,
         sum(CASE WHEN bin_rows >= {{ wfs.fewest_pure_rows() }} AND bin_classes = 1
             THEN copies * weight ELSE 0 END)
             / max(class_weight) AS pure_share,

@@ -26,9 +26,9 @@ WHERE NOT is_code
         {%- endfor %}
         max(lower_cut) AS lower_cut, max(upper_cut) AS upper_cut,
         {{ wfs.merged_amounts() }}
-    FROM {{ relation }}
+    FROM (SELECT * FROM {{ relation }}) AS stored
     GROUP BY feature, kind, bin, {{ wfs.leading(segments) }}class
-    HAVING {{ wfs.require('count(DISTINCT coalesce(upper_cut, %s)) = 1' % wfs.number('inf'),
+    HAVING {{ wfs.require('count(DISTINCT coalesce(stored.upper_cut, %s)) = 1' % wfs.number('inf'),
         'These counts were taken under different cuts, so they do not add up. '
         ~ 'Pass fixed cuts, and rebuild the counts in full.') }}
 ) AS merged

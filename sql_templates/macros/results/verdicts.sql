@@ -83,7 +83,7 @@
                 wfs.percent('filled'), '% of the rows, and ',
              wfs.percent('(1 - exceptions / filled)'), '% of those ',
              "CASE WHEN fills_event THEN 'are events' WHEN filled_classes = 1 THEN 'are of one class'"
-                ~ " ELSE 'are of a few classes' END", '. Is it filled in after the outcome?']),
+                ~ "\n                ELSE 'are of a few classes' END", '. Is it filled in after the outcome?']),
         ('noise', 'NOT is_real', ['too little evidence in ', 'row_count', ' rows']),
         ('suspicious', 'classes = 2 AND ranges_apart',
             ['may leak the target: the two classes have ranges that do not overlap']),

@@ -46,7 +46,7 @@
     GROUP BY feature, {{ wfs.grouping_key('rounded') }}{{ period }}
 ),
 {{ wfs.judged_steps(job, name ~ '_judged', name ~ '_counts', stored_rows='stored_rows') }},
-{{ name }} AS (
+{{ name }} AS {{ wfs.fence() }}(
     SELECT feature, bucket AS rounded, lowest AS bottom, highest AS top, may_be_key,
         {{ wfs.splitting_shift(job) }} AS shift
     FROM {{ name }}_judged
@@ -109,7 +109,7 @@
             THEN sum(key_values) OVER (PARTITION BY feature) END AS distinct_values
     FROM {{ name }}_judged
 ),
-{{ name }} AS (
+{{ name }} AS {{ wfs.fence() }}(
     SELECT feature, {{ split | join(', ') }}, max(distinct_values) AS distinct_values,
         {{ wfs.sorted_array('exact_part') }} AS exact_parts
     FROM {{ name }}_all

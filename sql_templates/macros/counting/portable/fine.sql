@@ -23,7 +23,7 @@
 } -%}
 {%- set used = [] -%}
 -- The rows to count.
-{{ wfs.source_step(job, name ~ '_source') }},
+{{ wfs.source_step(job, name ~ '_source', wfs.unstored()) }},
 {%- for branch, columns in branches.items() if columns %}
 {%- set steps = wfs.level_steps if branch == 'levels' else wfs.binned_steps
     if job.binning else count_numbers %}

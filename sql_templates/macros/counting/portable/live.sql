@@ -103,8 +103,8 @@ SELECT * FROM wfs_census
 {%- set wfs = warehouse_fs -%}
 {{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
 {{ name }}_values AS (
-    SELECT feature, max(number) AS number FROM {{ name }}_cells
-    WHERE NOT {{ wfs.is_nan('number') }}
+    SELECT feature, max(number) AS number FROM {{ name }}_cells c
+    WHERE NOT {{ wfs.is_nan('c.number') }}
     GROUP BY feature, cell
 ),
 {{ name }} AS (

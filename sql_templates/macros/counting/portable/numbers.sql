@@ -15,10 +15,10 @@
     else wfs.each(wfs.double_of, job.columns) -%}
 {%- set number = wfs.to_double('cell') if are_integers else '(cell + %s)' % wfs.number(0) -%}
 -- One cell for each row and column of {{ 'integers' if are_integers else 'doubles' }}.
-{{ name }}_unpivoted AS (
+{{ name }}_unpivoted AS {{ wfs.unstored() }}(
     {{ wfs.cells(job, source, values) }}
 ),
-{{ name }} AS (
+{{ name }} AS {{ wfs.unstored() }}(
     SELECT feature, {{ wfs.row_columns(job) | join(', ') }}, cell, {{ number }} AS number,
         {{ number if wfs.is_small(job) or job.binning else wfs.first_bucket(job, number) }} AS rounded
     FROM {{ name }}_unpivoted

@@ -1,2 +1,2 @@
-SELECT * FROM {{ "'customers.parquet'" if target.type == 'duckdb' else 'parquet.`' ~ var('folder') ~ '/customers.parquet`' }}
+SELECT * FROM {{ var('customers') }}
 WHERE batch <= {{ var('batch') }}
