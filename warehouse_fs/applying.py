@@ -5,7 +5,7 @@ import shlex
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeAlias, Unpack
 
@@ -15,7 +15,7 @@ from warehouse_fs import saved
 from warehouse_fs.binning import SavedBins, SavedColumn
 from warehouse_fs.columns import Names, find_column, find_columns, split_names
 from warehouse_fs.errors import InputError, some
-from warehouse_fs.render import Macros, for_pasting, macros
+from warehouse_fs.render import DBT_RELATION, Macros, as_dbt_model, for_pasting, macros
 from warehouse_fs.scoring.misfits import check_fit
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_table
 from warehouse_fs.sources.collations import spelt_as
@@ -33,29 +33,38 @@ class Applying(Reading, total=False):
 
 
 def apply(
-    file: Path,
+    file: Path | SavedBins,
     source: Source = None,
     table: str | None = None,
     *,
     dialect: str | None = None,
     schema: Path | None = None,
+    dbt_ref: str | None = None,
     **options: Unpack[Applying],
 ) -> Any:
     """Each row's saved bins (or with `woe`, their weight of evidence), or its saved features.
 
     The table's other columns come too, or only those in `keep`. The result is a pandas DataFrame; for a Spark
-    source, a Spark DataFrame; with `dialect`, the SELECT that gives it.
+    source, a Spark DataFrame; with `dialect`, the SELECT that gives it, or with `dbt_ref` too, a dbt model.
     """
     check_options(options, Applying)
     if dialect is not None:
         loaded = _load(file, options)
-        described = describe_table(source, table, schema, dialect, options)
+        is_unnamed = dbt_ref and source is None and schema is None
+        described = describe_table(
+            source, table or (DBT_RELATION if is_unnamed else None), schema, dialect, options
+        )
+        if dbt_ref:
+            if options.get("query"):
+                raise InputError("--dbt-ref names the model to read, so it takes no --query.")
+            described = replace(described, sql=DBT_RELATION, tidy=None)
         names = _spellings(loaded.inputs, described.types)
         where, keep = options.get("where"), _kept(options, described.types)
         described.check([*names.values(), *keep], where)
         relation = described.rows(dialect, where, {names[c.name]: c.bins.levels for c in loaded.columns})
-        return for_pasting(loaded.select(macros(dialect), relation, names, described.types, keep))
-    if source is None or schema is not None:
+        statement = for_pasting(loaded.select(macros(dialect), relation, names, described.types, keep))
+        return as_dbt_model(statement, dbt_ref) if dbt_ref else statement
+    if source is None or schema is not None or dbt_ref:
         raise InputError("Give the table to apply the file to, or --dialect to get the SQL for it.")
     with applying(file, source, table, **options) as (opened, select):
         frame = opened.engine.frame(select)
@@ -71,7 +80,7 @@ def apply(
 
 @contextmanager
 def applying(
-    file: Path, source: Source, table: str | None = None, **options: Unpack[Applying]
+    file: Path | SavedBins, source: Source, table: str | None = None, **options: Unpack[Applying]
 ) -> Iterator[tuple[Table, str]]:
     """The open table, and the SELECT that applies the file to it."""
     loaded = _load(file, options)
@@ -101,8 +110,8 @@ def _to_check(table: Table, columns: dict[str, SavedColumn]) -> dict[str, SavedC
     return {name: column.for_type(table.types[name]) for name, column in columns.items()}
 
 
-def _refit(file: Path) -> str:
-    quoted = shlex.quote(os.fspath(file))
+def _refit(file: Path | SavedBins) -> str:
+    quoted = "FILE" if isinstance(file, SavedBins) else shlex.quote(os.fspath(file))
     return f"refit it: warehouse-fs bins SOURCE --target COL --use-bins {quoted} --save-bins NEW.json"
 
 
@@ -115,25 +124,29 @@ class _Loaded:
     warnings: Callable[[dict[str, str]], list[str]] = lambda types: []
 
 
-def _load(file: Path, options: Applying) -> _Loaded:
-    kind, document = saved.load(file)
+def _load_bins(frozen: SavedBins, file: Path | SavedBins, options: Applying) -> _Loaded:
     woe = options.get("woe", False)
+    if options.get("left_out"):
+        raise InputError(f"{file} holds bins, and only features can be left out. Drop --left-out.")
+    if woe and frozen.event is None:
+        raise InputError(
+            f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
+        )
+    if edited := [column.name for column in frozen.columns if column.is_edited and column.woe]:
+        raise InputError(
+            f"The bins of {some(edited)} in {file} were changed after their WoE was found, so {_refit(file)}"
+        )
+    inputs = [column.name for column in frozen.columns]
+    return _Loaded(inputs, partial(_bins_select, frozen, woe), frozen.columns)
+
+
+def _load(file: Path | SavedBins, options: Applying) -> _Loaded:
+    if isinstance(file, SavedBins):
+        return _load_bins(file, file, options)
+    kind, document = saved.load(file)
     if kind == "bins":
-        if options.get("left_out"):
-            raise InputError(f"{file} holds bins, and only features can be left out. Drop --left-out.")
-        frozen = SavedBins.from_document(document, file)
-        if woe and frozen.event is None:
-            raise InputError(
-                f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
-            )
-        if edited := [column.name for column in frozen.columns if column.is_edited and column.woe]:
-            raise InputError(
-                f"The bins of {some(edited)} in {file} were changed after their WoE was found, "
-                f"so {_refit(file)}"
-            )
-        inputs = [column.name for column in frozen.columns]
-        return _Loaded(inputs, partial(_bins_select, frozen, woe), frozen.columns)
-    if woe:
+        return _load_bins(SavedBins.from_document(document, file), file, options)
+    if options.get("woe"):
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
     from warehouse_fs.multitarget import (
         feature_inputs,

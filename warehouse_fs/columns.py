@@ -9,6 +9,7 @@ from warehouse_fs.render import macros
 
 MOST_COLUMNS = 20_000
 DATE_TYPES = ("date", "timestamp", "local_timestamp")
+UNTYPED = ('"NULL"', "void")  # A column of nothing but NULLs, on DuckDB and on Spark.
 
 Names: TypeAlias = str | int | Iterable[str | int] | None
 """A list of names or patterns, or one text with commas between them."""

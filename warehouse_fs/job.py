@@ -29,6 +29,8 @@ class Column(Record):
     """Whether it is counted in buckets, or else by level."""
     is_overridden: bool
     """Whether the user gave its kind."""
+    special: list[dict[str, Any]]
+    """Those of the job's special values that it may hold."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class ColumnBins:
 
     Beside cuts, they are the words among the numbers. With None, a word counts as missing.
     """
+    groups: Mapping[str, Sequence[str]] | None = None
+    """If levels share bins, each bin's label with its levels. (other) may be one of them."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +55,18 @@ class Findings:
     key_values: int | None
     tail_cuts: Sequence[float | None]
     has_codes: bool
+    likely_special: Sequence[float] = ()
+    """Values at its ends that look like codes."""
 
 
 @dataclass(frozen=True)
-class SavedWoe:
-    event: str
-    values_by_bin: list[tuple[str, str | None, float]]
-    """Each feature, bin and WoE. The bin of missing values is None."""
+class SavedFit:
+    """What saved bins showed on the rows that they were fitted on. Earlier files lack shares and Ginis."""
+
+    event: str | None
+    bins: list[tuple[str, str | None, float, float | None]]
+    """Each feature, bin, WoE and share of the weight. The bin of missing values is None."""
+    ginis: Mapping[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,18 @@ class Binning:
     findings: Mapping[str, Findings] = field(default_factory=dict)
     is_supervised: bool = False
     """Whether the target helped to choose the bins."""
-    saved_woe: SavedWoe | None = None
+    saved: SavedFit | None = None
+
+
+@dataclass(frozen=True)
+class Merging:
+    """What the binners `monotone` and `optimal` go by."""
+
+    min_bin: float
+    directions: Mapping[str, int]
+    """1 for the features with which the target must rise, and -1 for those with which it must fall."""
+    outcomes: Mapping[str, tuple[float, float]]
+    """The target's mean and mean square in each class. Of two classes, the event is 1 and the other 0."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +137,11 @@ class Job(Record):
     bins: int
     binner: str
     """The name of what fits bins to the fine counts."""
+    merging: Merging | None
+    special: list[dict[str, Any]]
+    """Each special `value`, with the `features` that have it (None for all) and its `stand_in`."""
+    cuts: Mapping[str, Sequence[float]]
+    """The user's own, for some features."""
     binning: Binning | None
     """The bins, if they are given and so need no fitting."""
     named_levels: int | None

@@ -23,6 +23,8 @@ DIALECTS = {
 }
 """Each dialect, with those that it extends."""
 
+DBT_RELATION = "wfs_dbt_relation"
+
 _IN_WHEEL = Path(__file__).with_name("macros")
 MACRO_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "sql_templates" / "macros"
 
@@ -106,3 +108,12 @@ def for_pasting(statement: str) -> str:
             "A column's name holds the Jinja tag endraw, which dbt would obey. Rename or exclude it."
         )
     return f"-- {{% raw %}}\n{statement}\n-- {{% endraw %}}\n"
+
+
+def as_dbt_model(pasted: str, model: str) -> str:
+    """A statement from `for_pasting`, which reads this model in place of DBT_RELATION."""
+    if not re.fullmatch(r"\w+", model):
+        raise InputError(f"{model!r} is not the name of a dbt model. Give letters, digits and underscores.")
+    ref = f"{{{{ ref('{model}') }}}}"
+    is_raw = pasted.startswith("-- {% raw %}")
+    return pasted.replace(DBT_RELATION, f"{{% endraw %}}{ref}{{% raw %}}" if is_raw else ref)

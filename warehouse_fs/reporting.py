@@ -12,7 +12,7 @@ from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.scoring import Counts, Scoring, count, plan
 from warehouse_fs.scoring.arguments import ANY_PERIOD
-from warehouse_fs.scoring.results import check_scoring, drift_of, score_and_save
+from warehouse_fs.scoring.results import check_scoring, drift_of, note_likely_special, score_and_save
 from warehouse_fs.sources import Source, open_table
 
 
@@ -55,6 +55,7 @@ def report(
             page["drift"] = sections.drift(result)
         if target is not None:
             counts = counted["score"] = count(opened.engine, plan(opened, target, options, by))
+            note_likely_special(opened, counts)
             result = score_and_save(opened, counts, options)
             progress.report("Writing the report")
             page |= sections.rankings(result)

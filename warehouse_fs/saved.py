@@ -8,7 +8,7 @@ from typing import Any
 from warehouse_fs.atomic import replacing
 from warehouse_fs.errors import InputError
 
-VERSIONS = {"bins": 1, "features": 1}
+VERSIONS = {"bins": 2, "features": 1}
 """What can be saved, and the format version that this release writes. It reads every earlier one."""
 
 

@@ -163,6 +163,7 @@ def trino(folder):
             discovery.uri=http://{HOST}:{port}
             node.environment=test
             node.id=one
+            query.max-memory-per-node=4GB
             node.bind-ip={HOST}
             node.internal-address={HOST}
             plugin.dir={folder / "plugin"}""",
@@ -176,7 +177,7 @@ def trino(folder):
 
     java = [
         Path(os.environ["WFS_TRINO"], "bin", "java"),
-        "-Xmx5g",
+        "-Xmx6g",
         "-Duser.timezone=UTC",
         "-Djdk.attach.allowAttachSelf=true",
     ]

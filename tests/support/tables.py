@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from tests.support import oracle
+
 
 def mixed(seed, rows=800, classes=2):
     """Numbers and levels of several shapes, each with some signal and some NULLs."""
@@ -57,3 +59,29 @@ def shapes(rows):
             "y": random.integers(0, 2, rows),
         }
     )
+
+
+def coded(rows):
+    """Numbers of each type, among which -9, 1 and 250.5 are codes: at an end, inside the range, or absent."""
+    random = np.random.default_rng(0)
+    y, luck = random.integers(0, 2, rows), random.random((3, rows))
+    amount = np.select([luck[0] < 0.02, luck[0] < 0.023], [-9, 250.5], random.normal(200 + 40 * y, 90))
+    return pd.DataFrame(
+        {
+            "score": np.where(luck[1] < 0.05 + 0.1 * y, -9, random.integers(0, 80, rows) + 10 * y),
+            "amount": np.where(luck[2] < 0.03, np.nan, amount),
+            "narrow": amount.astype("float32"),
+            "spelt": np.where(luck[1] < 0.1, "-9.0", amount.round(3).astype(str)),
+            "y": y,
+        }
+    )
+
+
+def assert_coded_bins(frame, bins):
+    for name, rows in bins.dropna(subset="bin").groupby("feature"):
+        values, is_special = frame[name].astype(str).astype(float), rows["bin"].str.startswith("special")
+        places = pd.Series(oracle.placed(values, rows[~is_special])).map("{:.0f}".format, na_action="ignore")
+        labels = places.mask(values.isin([-9, 1, 250.5]), values.map("special {:g}".format))
+        expected = frame["y"].groupby(labels).agg(rows="size", events="sum")
+        assert rows.set_index("bin")[["rows", "events"]].to_dict() == expected.to_dict(), name
+        assert is_special.any() and (~is_special).sum() > 1

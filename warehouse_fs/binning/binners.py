@@ -1,29 +1,35 @@
-"""Binners. Each takes a local engine, a job and the name of its fine counts, and gives the job's bins."""
+"""Binners. Each takes a local engine, a job, the name of its fine counts and their quantile bins."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from warehouse_fs.binning import float32
 from warehouse_fs.binning.mdl import mdl_cuts
-from warehouse_fs.engines import Engine, Finish
+from warehouse_fs.binning.monotone import merged_bins
+from warehouse_fs.binning.special import likely_special
+from warehouse_fs.engines import Engine
 from warehouse_fs.job import Binning, ColumnBins, Findings, Job
 
 
 def quantile(engine: Engine, job: Job, fine: str) -> Binning:
     """The rule that rendered SQL follows too. It also settles which features are numbers, and which keys."""
     rules = engine.fetch_small(engine.macros.quantile_rules_query(job, fine)).to_pylist()
+    likely = likely_special(engine, job, fine, rules)
     return Binning(
         {rule["feature"]: ColumnBins(rule["cuts"][:-1] if rule["is_numeric"] else None) for rule in rules},
         {
-            rule["feature"]: Findings(rule["key_values"], rule["tail_cuts"], rule["has_codes"])
+            rule["feature"]: Findings(
+                rule["key_values"], rule["tail_cuts"], rule["has_codes"], likely.get(rule["feature"], ())
+            )
             for rule in rules
         },
     )
 
 
-def mdl(engine: Engine, job: Job, fine: str) -> Binning:
-    binning = quantile(engine, job, fine)
+def mdl(engine: Engine, job: Job, fine: str, binning: Binning) -> Binning:
     columns = {name: ColumnBins(None if bins.cuts is None else []) for name, bins in binning.columns.items()}
     counts = engine.fetch(engine.macros.class_weights_query(job, fine)).to_pandas()
     narrow = {column.name for column in job.columns if engine.macros.is_float32(column.sql_type)}
@@ -49,4 +55,10 @@ def _mdl_cuts_of(buckets: pd.DataFrame) -> list[float]:
     return mdl_cuts(ranges["lowest"].to_numpy(float), ranges["highest"].to_numpy(float), weights * scale)
 
 
-BINNERS: dict[str, Finish[Binning]] = {"quantile": quantile, "mdl": mdl}
+BINNERS: dict[str, Callable[[Engine, Job, str, Binning], Binning]] = {
+    "quantile": lambda engine, job, fine, binning: binning,
+    "mdl": mdl,
+    "monotone": partial(merged_bins, may_turn=False),
+    "optimal": partial(merged_bins, may_turn=True),
+}
+MERGING_BINNERS = ("monotone", "optimal")

@@ -22,6 +22,7 @@ option = partial(options.option, of="apply")
     option("--left-out", None, is_flag=True),
     option("--keep", "A,B"),
     option("--dialect", "NAME", type=str.lower),
+    option("--dbt-ref", "MODEL"),
     options.reading,
     options.output,
 )
@@ -38,7 +39,7 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
     """
     if "dialect" in given:
         show_sql(wfs.apply(**given), output)
-    elif output and "source" in given and "schema" not in given:
+    elif output and "source" in given and not {"schema", "dbt_ref"} & set(given):
         from warehouse_fs.applying import applying
 
         files.format_for(output)

@@ -26,6 +26,24 @@ def together(*options: Decorator) -> Decorator:
     return lambda function: reduce(lambda decorated, add: add(decorated), reversed(options), function)
 
 
+def _by_column(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str] | None:
+    pairs = [text.rpartition("=") for text in given]
+    if not all(name for name, _, _ in pairs):
+        raise click.BadParameter(f"write it as {option.metavar}, once for each column.")
+    if len({name for name, _, _ in pairs}) < len(pairs):
+        raise click.BadParameter("a column is named twice.")
+    return {name: values for name, _, values in pairs} or None
+
+
+def _special(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
+    """Values without a column are for all columns."""
+    shared = ",".join(text for text in given if "=" not in text)
+    own = _by_column(context, option, tuple(text for text in given if "=" in text))
+    return ({"*": shared} | own if shared else own) if own else shared or None
+
+
 _table = click.argument("table", required=False)
 
 source = together(click.argument("source"), _table)
@@ -52,12 +70,18 @@ choosing = together(
 counting = together(
     option("--bins", "N", type=int),
     option("--use-bins", "FILE", type=FILE),
+    option("--special", "[COL=]A,B", multiple=True, callback=_special),
+    option("--cuts", "COL=A,B", multiple=True, callback=_by_column),
     option("--event", "VALUE"),
     option("--weight", "COL"),
     option("--count", "COL"),
 )
 
-binning = option("--binning", "RULE")
+binning = together(
+    option("--binning", "RULE"),
+    option("--min-bin", "SHARE", type=float),
+    option("--direction", "COL=up|down", multiple=True, callback=_by_column),
+)
 
 reading = together(
     option("--where", "SQL"),

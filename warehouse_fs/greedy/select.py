@@ -12,12 +12,17 @@ from warehouse_fs.errors import check_whole, some
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
 from warehouse_fs.scoring import Scoring, count, plan, scores_of
+from warehouse_fs.scoring.by_hand import Cuts, Directions, Special
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 
 class Options(Reading, Selecting, total=False):
     bins: int
     binning: str
+    min_bin: float | None
+    direction: Directions
+    special: Special
+    cuts: Cuts
     use_bins: str | os.PathLike[str] | None
     event: Any
     weight: str | None

@@ -8,7 +8,14 @@ import numpy as np
 import pandas as pd
 
 from warehouse_fs import progress
-from warehouse_fs.columns import Choosing, can_stand_for, choose_features, kind_overrides, split_names
+from warehouse_fs.columns import (
+    UNTYPED,
+    Choosing,
+    can_stand_for,
+    choose_features,
+    kind_overrides,
+    split_names,
+)
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
 from warehouse_fs.render import macros
@@ -19,7 +26,6 @@ FEWEST_ROWS = 10
 MOST_TARGETS = 100
 SAMPLE_ROWS = 100_000
 SAMPLE_CELLS = 20_000_000
-UNTYPED = ('"NULL"', "void")  # A column of nothing but NULLs, on DuckDB and on Spark.
 
 
 class Column(TypedDict):

@@ -12,6 +12,8 @@ from warehouse_fs.scoring.profile import UNUSABLE
 
 MOST_LEVELS = 20
 MOST_CLASSES = 6
+VALIDATION = {"gini": "gini", "saved_gini": "was", "psi": "psi"}
+"""What the ranking shows under saved bins, with each column's title."""
 
 
 def score_view(scores: pd.DataFrame) -> RenderableType:
@@ -48,10 +50,17 @@ def _ranking(scores: pd.DataFrame) -> RenderableType:
         "kind": scores["kind"].replace({"categorical": "levels", "temporal": "date"}),
         "bits": gains.map(lambda gain: "" if pd.isna(gain) else f"{gain:.4f}"),
         "": [bar(gain / gains.max() if gain > 0 else 0, width=5) for gain in gains],
+        **{title: _figures(scores[name]) for name, title in VALIDATION.items() if "psi" in scores},
         "verdict": [verdict(name) for name in scores["verdict"]],
         "reason": scores["reason"],
     }
-    return plain_view(_frame(columns), right=["bits"])
+    if "psi" in scores:
+        del columns["kind"], columns[""]
+    return plain_view(_frame(columns), right=["bits", *VALIDATION.values()])
+
+
+def _figures(values: pd.Series) -> pd.Series:
+    return values.map(lambda value: "" if pd.isna(value) else f"{value:.3f}")
 
 
 def bins_view(bins: pd.DataFrame) -> RenderableType:

@@ -17,8 +17,9 @@ from warehouse_fs.columns import (
     split_names,
 )
 from warehouse_fs.errors import InputError
-from warehouse_fs.job import Binning, Job, SavedWoe
+from warehouse_fs.job import Binning, Job, SavedFit
 from warehouse_fs.render import Macros
+from warehouse_fs.scoring.by_hand import Cuts, Directions, Special, hand_arguments
 from warehouse_fs.sources import Reading
 
 ANY_PERIOD = "auto"
@@ -38,6 +39,8 @@ RESULT_COLUMNS = {
     "psi",
     "rolled_up",
     "gini",
+    "ks",
+    "saved_gini",
     "is_baseline",
     "period_rank",
 }
@@ -52,10 +55,14 @@ class Counting(Choosing, total=False):
     name_column: str | None
     value_column: str | None
     use_bins: str | os.PathLike[str] | None
+    special: Special
+    cuts: Cuts
 
 
 class Scoring(Reading, Counting, total=False):
     binning: str
+    min_bin: float | None
+    direction: Directions
     save_bins: str | os.PathLike[str] | None
 
 
@@ -83,6 +90,12 @@ def new_job(
         )
     bins: object = options.get("bins", 10)
     chosen = _chosen(types, options, [*roles.values(), *segments])
+    if saved and (options.get("special") or options.get("cuts")):
+        raise InputError("Saved bins have their own cuts and special values. Edit the file, and refit it.")
+    if saved:
+        chosen = _under_saved_bins(chosen, saved, types, options)
+    else:
+        chosen |= hand_arguments(types, chosen, roles["target"], options.get("special"), options.get("cuts"))
     fields = macros.job(
         relation,
         types,
@@ -91,7 +104,7 @@ def new_job(
         bins=int(bins) if isinstance(bins, Integral) else bins,  # The macros know no NumPy integers.
         event=options.get("event"),
         **roles,
-        **(_under_saved_bins(chosen, saved, types, options) if saved else chosen),
+        **chosen,
     )
     return Job.of(fields)
 
@@ -120,18 +133,20 @@ def _under_saved_bins(
         columns = {name: columns[name].for_type(types[name]) for name in chosen["features"]}
     else:
         columns = {name: column.for_long(types[chosen["long"][1]]) for name, column in columns.items()}
-    values = [
-        (name, bin, woe)
+    fitted = [
+        (name, bin, column.woe_of(bin), column.bin_shares.get(bin))
         for name, column in columns.items()
-        for bin, woe in [*column.woe.items(), (None, column.missing_woe)]
-        if woe
+        for bin in dict.fromkeys([*column.woe, *column.bin_shares, None])
     ]
     binning = Binning(
         {name: column.bins for name, column in columns.items()},
         is_supervised=saved.is_supervised,
-        saved_woe=SavedWoe(saved.event, values) if saved.event is not None and values else None,
+        saved=SavedFit(saved.event, fitted, {name: column.gini for name, column in columns.items()}),
     )
-    return chosen | {"binning": binning}
+    return chosen | {
+        "binning": binning,
+        "special": {name: column.special for name, column in columns.items()},
+    }
 
 
 def used_columns(job: Job) -> list[str]:

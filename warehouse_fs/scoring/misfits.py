@@ -85,7 +85,9 @@ def _looks(
     macros, names = table.engine.macros, list(columns)
     name_column, value_column = long or (None, None)
     described = [
-        macros.column(value_column or name, table.types[value_column or name]) | vars(column.bins)
+        macros.column(value_column or name, table.types[value_column or name])
+        | vars(column.bins)
+        | {"special": column.special}
         for name, column in columns.items()
     ]
     select = macros.misfits_query(rows, described, first, name_column, names if long else [])

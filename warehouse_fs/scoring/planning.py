@@ -8,6 +8,7 @@ from warehouse_fs.columns import Names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import Scoring, new_job, used_columns
+from warehouse_fs.scoring.merging import with_merging
 from warehouse_fs.scoring.misfits import check_job_fits
 from warehouse_fs.scoring.segments import with_segments
 from warehouse_fs.scoring.target import with_survey
@@ -38,6 +39,7 @@ def plan(
     job = with_survey(
         table, replace(job, relation=table.sql, binner=binner, named_levels=macros.most_levels())
     )
+    job = with_merging(table, job, options)
     if job.segments:
         job = with_segments(table, replace(job, baseline=baseline))
     if saved:

@@ -2,14 +2,16 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import pandas as pd
 
 from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
+from warehouse_fs.binning.special import proposal
 from warehouse_fs.columns import Names
-from warehouse_fs.engines import signed_codes
+from warehouse_fs.engines import Engine, signed_codes
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import ANY_PERIOD, Scoring
@@ -17,6 +19,9 @@ from warehouse_fs.scoring.counting import Counts, count
 from warehouse_fs.scoring.planning import plan
 from warehouse_fs.scoring.saving import saved_bins
 from warehouse_fs.sources import Source, Table, check_options, open_table
+
+JUDGEMENTS = ("verdict", "reason", "held_out_gain", "ranking_gain")
+"""The columns of `score` that go by the plain counts, whichever way the bins were merged."""
 
 
 def score(
@@ -29,9 +34,10 @@ def score(
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
         job = plan(opened, target, options, by)
-        if options.get("save_bins"):
-            return score_and_save(opened, count(opened.engine, job), options)
-        return scores_alone(opened, job)
+        needs_levels = options.get("save_bins") or job.merging
+        counts = count(opened.engine, job if needs_levels else replace(job, named_levels=0))
+        note_likely_special(opened, counts)
+        return score_and_save(opened, counts, options)
 
 
 def bins(
@@ -41,6 +47,7 @@ def bins(
     check_scoring(source, options)
     with open_table(source, table, options, target=target) as opened:
         counts = count(opened.engine, plan(opened, target, options))
+        note_likely_special(opened, counts)
         if options.get("save_bins"):
             score_and_save(opened, counts, options)
         return bins_of(opened, counts)
@@ -89,7 +96,17 @@ def score_and_save(table: Table, counts: Counts, options: Scoring) -> pd.DataFra
 
 def scores_of(table: Table, counts: Counts) -> pd.DataFrame:
     progress.report("Scoring")
-    return _as_frame(table, counts, counts.engine.macros.score_query(counts.binned_job, counts.relation))
+    macros, job = counts.engine.macros, counts.binned_job
+    measuring = macros.score_query(job, counts.relation)
+    if counts.plain == counts.relation:
+        return _as_frame(table, counts, measuring)
+    judging = macros.score_query(replace(job, binning=None), counts.plain)
+    judged, measured = counts.engine.each(
+        [partial(_as_frame, table, counts, s) for s in (judging, measuring)]
+    )
+    keys = list(judged.columns[: judged.columns.get_loc("feature") + 1])
+    aligned = judged[keys].merge(measured, how="left", on=keys)
+    return judged.assign(**{name: aligned[name] for name in judged if name not in (*keys, *JUDGEMENTS)})
 
 
 def scores_alone(table: Table, job: Job) -> pd.DataFrame:
@@ -106,6 +123,14 @@ def bins_of(table: Table, counts: Counts) -> pd.DataFrame:
     """With other than two classes, a column `rows_<class>` holds each class's count."""
     frame = _as_frame(table, counts, counts.engine.macros.bins_query(counts.job, counts.relation))
     class_rows = frame.pop("class_rows")
+    groups = {
+        (n, label): g for n, b in counts.binning.columns.items() for label, g in (b.groups or {}).items()
+    }
+    if groups:
+        frame["levels"] = [
+            json.dumps(groups[bin], ensure_ascii=False) if bin in groups else None
+            for bin in zip(frame["feature"], frame["bin"], strict=True)
+        ]
     if counts.job.event is not None:
         return frame
     by_class = pd.DataFrame([json.loads(row, strict=False) for row in class_rows]).fillna(0).astype("int64")
@@ -119,8 +144,14 @@ def drift_of(table: Table, counts: Counts) -> pd.DataFrame:
     return _as_frame(table, counts, counts.engine.macros.drift_query(counts.job, counts.relation))
 
 
-def _as_frame(table: Table, counts: Counts, select: str) -> pd.DataFrame:
-    result = signed_codes(counts.engine.fetch_small(select))
+def note_likely_special(table: Table, counts: Counts) -> None:
+    found = {name: f.likely_special for name, f in counts.binning.findings.items() if f.likely_special}
+    if found:
+        table.notes.append(proposal(found))
+
+
+def _as_frame(table: Table, counts: Counts, select: str, engine: Engine | None = None) -> pd.DataFrame:
+    result = signed_codes((engine or counts.engine).fetch_small(select))
     frame = result.to_pandas()
     for name in {segment.name for segment in counts.job.segments} & set(frame):
         # A subtotal's NULL must not turn 1 into 1.0.

@@ -24,7 +24,7 @@ def with_survey(table: Table, job: Job) -> Job:
     progress.report("Checking the target")
     engine, target = table.engine, job.target
     most_values = engine.macros.most_numeric_classes()
-    may_need_bins = target is not None and target.kind in ("numeric", "temporal")
+    may_need_bins = target is not None and target.kind in ("numeric", "temporal") and job.target_cuts is None
     # Listing a million amounts as classes would take longer than scoring them.
     needs_bins = may_need_bins and _starts_with_many_values(engine, job)
     total, *classes = _summary(table, replace(job, target_cuts=[]) if needs_bins else job)
@@ -36,7 +36,7 @@ def with_survey(table: Table, job: Job) -> Job:
     if target is None:
         return replace(job, survey=survey)
 
-    event, cuts = None, None
+    event, cuts = None, job.target_cuts
     summary = f"{total['row_count']:,.0f} rows. Target {target.name!r}"
     if needs_bins or may_need_bins and total["classes"] > most_values:
         cuts, survey = _cuts(engine, job, target, total), replace(survey, classes=None)

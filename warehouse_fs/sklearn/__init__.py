@@ -4,6 +4,7 @@ from warehouse_fs.sklearn.constraint import ConstraintSelector
 from warehouse_fs.sklearn.gain import GainSelector
 from warehouse_fs.sklearn.groups import L1GbdtSelector
 from warehouse_fs.sklearn.multitarget import MultiTargetRegressor, TargetSpecificFeatures
+from warehouse_fs.sklearn.woe import WoeEncoder
 
 __all__ = [
     "ConstraintSelector",
@@ -11,4 +12,5 @@ __all__ = [
     "L1GbdtSelector",
     "MultiTargetRegressor",
     "TargetSpecificFeatures",
+    "WoeEncoder",
 ]

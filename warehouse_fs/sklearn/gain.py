@@ -10,7 +10,7 @@ from warehouse_fs.render import macros
 from warehouse_fs.scoring import score
 from warehouse_fs.scoring.profile import UNUSABLE
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, with_target
+from warehouse_fs.sklearn.tables import as_frame, with_target, with_weights
 
 
 class GainSelector(TableSelector):
@@ -25,13 +25,14 @@ class GainSelector(TableSelector):
         self.bins = bins
         self.binning = binning
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         check_whole("k", self.k, 1)
         features = as_frame(self, X)
         frame, target = with_target(features, y)
         categorical = [target] if _is_label_encoded(frame[target]) else None
+        frame, weighing = with_weights(frame, sample_weight)
         self.result_ = score(
-            frame, target=target, bins=self.bins, binning=self.binning, categorical=categorical
+            frame, target=target, bins=self.bins, binning=self.binning, categorical=categorical, **weighing
         )
         ranking = self.result_.set_index("feature")
         kept = ranking[~ranking["verdict"].isin(UNUSABLE)].head(self.k)

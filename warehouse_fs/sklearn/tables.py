@@ -46,12 +46,31 @@ def as_targets(y: Any, rows: int) -> pd.DataFrame:
 
 def with_target(frame: pd.DataFrame, y: Any) -> tuple[pd.DataFrame, str]:
     """The frame with y as one more column, and the name that it got."""
-    targets, name = as_targets(y, len(frame)), "y"
+    targets, name = as_targets(y, len(frame)), _free_name(frame, "y")
     if targets.shape[1] > 1:
         raise InputError(f"y should be a 1d array, but has {targets.shape[1]:,} columns. Pass one of them.")
+    return frame.assign(**{name: targets.iloc[:, 0].to_numpy()}), name
+
+
+def with_weights(frame: pd.DataFrame, sample_weight: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The frame with the weights as one more column, and the option that names it.
+
+    scikit-learn's rule is that a whole number stands for that many rows. Other weights are sampling weights.
+    """
+    if sample_weight is None:
+        return frame, {}
+    weights, name = np.asarray(sample_weight, float), _free_name(frame, "sample_weight")
+    if weights.shape != (len(frame),):
+        raise InputError(f"sample_weight needs {len(frame):,} numbers, but its shape is {weights.shape}.")
+    if not weights.any():
+        raise InputError("Every sample weight is zero. Give some rows a weight above that.")
+    return frame.assign(**{name: weights}), {"weight" if (weights % 1).any() else "count": name}
+
+
+def _free_name(frame: pd.DataFrame, name: str) -> str:
     while name in frame.columns.str.lower():
         name += "_"
-    return frame.assign(**{name: targets.iloc[:, 0].to_numpy()}), name
+    return name
 
 
 def takes_tables(tags: Tags) -> Tags:

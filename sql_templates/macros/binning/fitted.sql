@@ -31,13 +31,23 @@
     FROM {{ fine }}
 ),
 {% endif -%}
+{%- set read = name ~ '_text' if has_text else fine -%}
+{%- if job.special -%}
+{{ name }}_special AS (
+    SELECT c.*, {{ wfs.special_of_count(job) }} AS special
+    FROM {{ read }} c
+),
+{% endif -%}
 {{ name }} AS (
     SELECT {{ wfs.broadcast('p') if job.period else '' }}c.feature, kind, level,
         {{ wfs.leading(wfs.segment_keys(job)) }}class,
         row_count, weight, squares, copies, distinct_values,
         {%- for column in ['bucket', 'lowest', 'highest'] %}
-        {{ 'coalesce(%s, spelt) AS %s' % (column, column) if has_text else column }},
+        {%- set value = 'coalesce(%s, spelt)' % column if has_text else column %}
+        {%- set value = 'CASE WHEN special IS NULL THEN %s END' % value if job.special else value %}
+        {{ value }}{{ '' if value == column else ' AS ' ~ column }},
         {%- endfor %}
+        {{- ' special,' if job.special else '' }}
         {%- if has_text %}
         CASE WHEN is_word THEN copies * row_count ELSE 0 END AS word_rows,
         CASE WHEN is_word AND {{ wfs.matches('level', '[0-9]') }} THEN 1 ELSE 0 END AS coded_words,
@@ -47,7 +57,7 @@
         {%- endif %}
         {{ wfs.to_double('CASE WHEN p.is_baseline THEN row_count END' if job.period else 'row_count') }}
             AS cut_rows
-    FROM {{ name ~ '_text' if has_text else fine }} c
+    FROM {{ name ~ '_special' if job.special else read }} c
     {%- if job.period %}
     {{ wfs.join_periods(job) }}
     {%- endif %}
@@ -85,7 +95,7 @@
 ),
 {{ wfs.kind_step(job, name ~ '_kinds', name ~ '_facts', ['feature', 'kind']) }},
 {{ name }} AS (
-    SELECT feature,
+    SELECT feature, kind, bottom, top,
         {{ wfs.fitted_rule(job) }}
     FROM {{ name }}_kinds
 )
@@ -121,11 +131,14 @@ wfs_facts AS (
 ),
 {{ wfs.kind_step(job, 'wfs_kinds', 'wfs_facts', wfs.ruled_columns(job)) }},
 -- How to bin each feature.
-wfs_ruled AS (
+{{ 'wfs_fitted' if job.cuts else 'wfs_ruled' }} AS (
     SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
         {{ wfs.fitted_rule(job) }}
     FROM wfs_kinds
 )
+{%- if job.cuts %},
+{{ wfs.hand_cut_rule_step(job, 'wfs_ruled', 'wfs_fitted') }}
+{%- endif %}
 {%- endmacro %}
 
 {# What a rule goes by, as aggregates over a feature's values. #}
@@ -194,16 +207,4 @@ wfs_ruled AS (
         END AS is_numeric
     FROM {{ facts }}
 )
-{%- endmacro %}
-
-{# Each bucket's weight in each class, for a binner that goes by the target. #}
-{% macro class_weights_query(job, fine) -%}
-WITH
-{{ warehouse_fs.parsed_step(job, 'wfs_parsed', fine) }}
-SELECT feature, bucket, class, min(lowest) AS lowest, max(highest) AS highest,
-    sum(weight) AS weight, sum(squares) AS squares
-FROM wfs_parsed
-WHERE bucket IS NOT NULL AND class IS NOT NULL
-GROUP BY feature, bucket, class
-ORDER BY feature, bucket, class
 {%- endmacro %}

@@ -6,7 +6,7 @@
 {% endmacro %}
 
 {% macro given_bins(job, feature) %}
-    {{ return(job.binning.columns.get(feature, {'cuts': none, 'levels': none})) }}
+    {{ return(job.binning.columns.get(feature, warehouse_fs.plain_bins(none))) }}
 {% endmacro %}
 
 {% macro cuts_array(cuts) %}
@@ -15,9 +15,10 @@
 
 {# The most bins that any of a job's numbers can have. #}
 {% macro most_places(job) %}
-    {%- if not job.binning %}{{ return(2 * job.bins - 1) }}{% endif -%}
+    {%- set by_hand = job.cuts.values() | map('length') | list -%}
+    {%- if not job.binning %}{{ return((by_hand + [2 * job.bins - 2]) | max + 1) }}{% endif -%}
     {%- set sizes = job.binning.columns.values() | map(attribute='cuts') | select | map('length') | list -%}
-    {{ return((sizes + [0]) | max + 1) }}
+    {{ return((sizes + [2 * job.bins - 2 if warehouse_fs.bins_target(job) else 0]) | max + 1) }}
 {% endmacro %}
 
 {# Steps to `wfs_ruled`: each of the fine counts beside its feature's rule. Where a feature lists its
@@ -25,7 +26,7 @@
 {% macro given_steps(job, fine) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set nothing_found = {'key_values': none, 'tail_cuts': [none], 'has_codes': false} -%}
-{%- set rules, listed = [], [] -%}
+{%- set rules, listed, grouped = [], [], [] -%}
 {%- for feature in wfs.binned_features(job) -%}
     {%- set bins = wfs.given_bins(job, feature) -%}
     {%- set found = job.binning.findings.get(feature, nothing_found) -%}
@@ -34,6 +35,7 @@
         wfs.to_bigint('NULL' if found.key_values is none else found.key_values),
         wfs.number_array(found.tail_cuts), found.has_codes]) -%}
     {%- if bins.levels is not none %}{% do listed.append(feature) %}{% endif -%}
+    {%- if bins.groups %}{% do grouped.append(feature) %}{% endif -%}
 {%- endfor -%}
 {%- set columns = wfs.ruled_columns(job) -%}
 {{ wfs.parsed_step(job, 'wfs_parsed', fine) }},
@@ -48,11 +50,14 @@ wfs_given AS (
     JOIN wfs_given r ON c.feature = r.feature
 )
 {%- if listed %},
-{{ wfs.listed_level_steps(job, listed, 'wfs_unlisted') }}
+{{ wfs.listed_level_steps(job, 'wfs_ungrouped' if grouped else 'wfs_ruled', listed, 'wfs_unlisted') }}
+{%- endif %}
+{%- if grouped %},
+{{ wfs.grouped_level_steps(job, 'wfs_ruled', grouped, 'wfs_ungrouped') }}
 {%- endif %}
 {%- endmacro %}
 
-{% macro listed_level_steps(job, features, ruled) -%}
+{% macro listed_level_steps(job, name, features, ruled) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set rows, flags = [], [] -%}
 {%- for feature in features -%}
@@ -79,7 +84,7 @@ wfs_respelt AS (
         {%- else %} level AS spelling{% endif %}
     FROM {{ ruled }}
 ),
-wfs_ruled AS (
+{{ name }} AS (
     SELECT {{ wfs.broadcast('s') }}c.{{ wfs.ruled_columns(job) | reject('eq', 'level') | join(', c.') }},
         c.{{ wfs.rule_columns() | join(', c.') }},
         CASE WHEN s.level IS NULL AND c.level IS NOT NULL AND {{ wfs.is_among('c.feature', features) }}
@@ -89,6 +94,38 @@ wfs_ruled AS (
     LEFT JOIN wfs_levels s ON c.feature = s.feature AND c.spelling = s.level
 )
 {%- endmacro %}
+
+{# Steps to `name`, in which each level of `features` has its group's label. Its copies join it there. #}
+{% macro grouped_level_steps(job, name, features, ruled) -%}
+{%- set wfs, rows = warehouse_fs, [] -%}
+{%- for feature in features %}{% for label, levels in wfs.given_bins(job, feature).groups.items() -%}
+    {%- do rows.append([wfs.text(feature), wfs.to_text(wfs.text(label)), wfs.text_array(levels)]) -%}
+{%- endfor %}{% endfor -%}
+{%- set amounts = ['row_count', 'weight', 'squares'] -%}
+{%- set kept = wfs.ruled_columns(job) | reject('in', amounts + ['level', 'copies']) | list -%}
+wfs_groups AS (
+    {{ wfs.unnested('(%s) AS saved' % wfs.literal_rows(['feature', 'label', 'levels'], rows),
+        'levels', 'level', ['feature', 'label']) }}
+),
+{{ name }} AS (
+    SELECT {{ wfs.broadcast('g') }}c.{{ (kept + wfs.rule_columns()) | join(', c.') }},
+        {%- for amount in amounts %}
+        CASE WHEN g.label IS NULL THEN c.{{ amount }} ELSE c.copies * c.{{ amount }} END AS {{ amount }},
+        {%- endfor %}
+        CASE WHEN g.label IS NULL THEN c.copies ELSE 1 END AS copies, coalesce(g.label, c.level) AS level
+    FROM {{ ruled }} c
+    LEFT JOIN wfs_groups g ON c.feature = g.feature AND c.level = g.level
+)
+{%- endmacro %}
+
+{# The same bins, with each listed level on its own. #}
+{% macro ungrouped(binning) %}
+    {%- set columns = {} -%}
+    {%- for name, bins in binning.columns.items() -%}
+        {%- do columns.update({name: dict(warehouse_fs.plain_bins(bins.cuts), levels=bins.levels)}) -%}
+    {%- endfor -%}
+    {{ return(warehouse_fs.plain_binning(columns)) }}
+{% endmacro %}
 
 {# A flag is True in one file and true in the next, so it takes the spelling that was saved. These are the
    levels that spell true, false, yes or no, unless another spells it too. #}

@@ -1,4 +1,4 @@
-{# How a table's values sit in saved bins. A column is {name, sql_type, type, cuts, levels}. #}
+{# How a table's values sit in saved bins. A column is {name, sql_type, type, cuts, levels, special}. #}
 
 {# A row for each of `columns` that has values, by its `place` from 1. It counts the `cells` looked at, those
    `present`, the `numbers` and those in the `first_bin` and the `last_bin`, the `words` among numbers and
@@ -68,7 +68,7 @@ GROUP BY place
             {%- set written = wfs.as_written(value, column.sql_type) -%}
             {%- do levels.update({loop.index: wfs.as_level(written, column.type)}) -%}
         {%- else -%}
-            {%- do numbers.update({loop.index: wfs.as_double(value, column.type)}) -%}
+            {%- do numbers.update({loop.index: wfs.unless_special(value, column)}) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- for values, level, number, end in [
@@ -82,6 +82,12 @@ GROUP BY place
         {{ end % wfs.unpivoted('wfs_rows', values.values() | list, [], 'position') }}
     {%- endfor -%}
 {%- endmacro %}
+
+{% macro unless_special(value, column) %}
+    {%- set double = warehouse_fs.as_double(value, column.type) -%}
+    {%- set special = warehouse_fs.each(warehouse_fs.number, column.special) | join(', ') -%}
+    {{ return('CASE WHEN %s NOT IN (%s) THEN %s END' % (double, special, double) if special else double) }}
+{% endmacro %}
 
 {% macro long_misfit_cells(column, name_column) -%}
     {%- set wfs = warehouse_fs -%}

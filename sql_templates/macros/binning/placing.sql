@@ -1,7 +1,8 @@
 {# From fine counts to counts, which have a row for each feature, bin, segment and class:
 
    feature, kind
-   bin                    a level; or the position from 1 of an interval; or NULL for missing values
+   bin                    a level, a group of them or a special value; or
+                          the position from 1 of an interval; or NULL for missing values
    lower_cut, upper_cut   the interval (lower, upper]. An open end is NULL.
    segment1, ..., class, row_count, weight, squares, lowest, highest, copies   as in the fine counts
    key_values             as in the feature's rule (fitted.sql)
@@ -20,7 +21,7 @@
 {%- if job.period -%}
 {{ wfs.period_steps(job) }},
 {% endif -%}
-{{ wfs.fine_steps(job, 'wfs_fine') }}
+{{ (wfs.hand_cut_steps if job.cuts else wfs.fine_steps)(job, 'wfs_fine') }}
 {%- endmacro %}
 
 {# Those, and on to `wfs_counts`. #}
@@ -38,7 +39,7 @@ SELECT * FROM wfs_counts
 {# The columns of the fine counts that `wfs_ruled` passes on, beside the rule's. #}
 {% macro ruled_columns(job) %}
     {{ return(['feature', 'kind', 'level', 'bucket', 'lowest', 'highest'] + warehouse_fs.segment_keys(job)
-        + ['class', 'row_count', 'weight', 'squares', 'copies']
+        + ['class', 'row_count', 'weight', 'squares', 'copies'] + (['special'] if job.special else [])
         + (['is_baseline', 'period_rank'] if job.period else [])) }}
 {% endmacro %}
 
@@ -50,8 +51,8 @@ SELECT * FROM wfs_counts
 {%- set tails = [] if job.period else wfs.tails() -%}
 {%- set is_level = 'NOT is_numeric' -%}
 {%- if wfs.has_text(job) -%}
-    {%- set is_level = '(NOT is_numeric OR (v.kind IS NULL AND v.highest IS NULL\n            AND NOT %s))'
-        % wfs.is_blank_text('v.level') -%}
+    {%- set is_level = '(NOT is_numeric OR (v.kind IS NULL AND v.highest IS NULL%s\n            AND NOT %s))'
+        % (' AND special IS NULL' if job.special else '', wfs.is_blank_text('v.level')) -%}
 {%- endif -%}
 {{ wfs.given_steps(job, fine) if job.binning else wfs.fitted_steps(job, fine) }},
 {%- if job.period %}
@@ -71,7 +72,11 @@ wfs_placed AS (
             WHEN is_numeric THEN 'numeric' ELSE 'categorical' END AS kind,
         CASE
             {%- if tails %}
-            WHEN is_code THEN {{ wfs.to_text('bucket') }}
+            WHEN is_code THEN {{ 'coalesce(special, %s)' % wfs.to_text('bucket') if job.special
+                else wfs.to_text('bucket') }}
+            {%- endif %}
+            {%- if job.special %}
+            WHEN special IS NOT NULL AND (is_numeric OR v.level IS NULL) THEN special
             {%- endif %}
             WHEN {{ is_level }}
             THEN coalesce(v.level, {{ wfs.as_level('v.highest', 'float') }}) END AS level,

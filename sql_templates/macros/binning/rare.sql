@@ -11,6 +11,7 @@
 (
     SELECT feature, kind, lower_cut, upper_cut, class, row_count, weight, copies, highest, is_code,
         CASE WHEN highest IS NULL AND bin IS NOT NULL AND level_rows < {{ wfs.fewest_named_rows() }}
+            AND NOT {{ wfs.is_special_bin() }}
             AND (level_rows * 100 < feature_rows * {{ wfs.least_named_percent() }}
                 {%- for text in suspects if text %}
                 OR {{ wfs.position_of('lower(bin)', wfs.text(text | lower)) }} > 0

@@ -29,7 +29,7 @@
    is_coarse   it must be split: it holds many rows, or its column has few buckets
    may_be_key  the column holds whole numbers that span about as many values as it has rows, or is vast
    is_vast     the column holds numbers so large that doubles may have merged some
-   all_rows    the column's `stored_rows`
+   all_rows    the column's `stored_rows`, less those of special values
 
    `counts` has feature, bucket, lowest, highest, row_count and, for drift, the period. `extra` gives
    further columns as aggregates. #}
@@ -52,6 +52,9 @@
     FROM {{ counts }} c
     {%- if job.period %}
     {{ wfs.join_periods(job) }}
+    {%- endif %}
+    {%- if job.special %}
+    WHERE NOT {{ wfs.is_stand_in(job, 'c.highest') }}
     {%- endif %}
     GROUP BY feature, bucket
 ),

@@ -1,12 +1,12 @@
 {# From a dbt model's keyword arguments to those of `job`. Python has its own way, in scoring/arguments.py,
    since dbt cannot call it. #}
 
-{% macro dbt_arguments(types, target, options) %}
+{% macro dbt_arguments(types, target, options, must_add_up=false) %}
     {%- set wfs = warehouse_fs -%}
     {%- set lists = ['features', 'exclude', 'categorical', 'numeric'] -%}
     {%- set passed_on = ['where', 'bins', 'event', 'period', 'baseline'] -%}
     {%- set known = lists + passed_on
-        + ['weight', 'count', 'by', 'cuts', 'long', 'name_column', 'value_column'] -%}
+        + ['weight', 'count', 'by', 'cuts', 'special', 'long', 'name_column', 'value_column'] -%}
     {%- set arguments = {'by': wfs.find_columns(options.get('by'), types)} -%}
     {%- for name, value in options.items() -%}
         {%- if name not in known -%}
@@ -37,33 +37,47 @@
         {%- endif -%}
     {%- endif -%}
     {%- if options.get('cuts') is not none -%}
-        {%- do arguments.update(wfs.cut_arguments(options.cuts, arguments, types)) -%}
+        {%- do arguments.update(wfs.cut_arguments(options.cuts, arguments, types, must_add_up)) -%}
     {%- endif -%}
+    {%- set special = options.get('special') -%}
+    {%- if special is mapping and 'long' not in arguments -%}
+        {%- set by_column = {} -%}
+        {%- for name, values in special.items() %}{% for found in wfs.find_columns([name], types) -%}
+            {%- do by_column.update({found: values}) -%}
+        {%- endfor %}{% endfor -%}
+        {%- set special = by_column -%}
+    {%- endif -%}
+    {%- do arguments.update({'special': special}) -%}
     {{ return(arguments) }}
 {% endmacro %}
 
-{# The job's `binning` and `target_cuts`, from a dictionary of cut points. #}
-{% macro cut_arguments(cuts, arguments, types) %}
+{# The job's `binning` and `target_cuts`, from a dictionary of cut points. If some numbers have none, their
+   bins are fitted, unless the counts `must_add_up` with later ones. #}
+{% macro cut_arguments(cuts, arguments, types, must_add_up) %}
     {%- set wfs = warehouse_fs -%}
     {%- set is_long = 'long' in arguments -%}
-    {%- set columns = {} -%}
+    {%- set columns, by_hand, uncut = {}, {}, [] -%}
     {%- for name, points in cuts.items() -%}
         {%- if points | reject('number') | list -%}
             {{ exceptions.raise_compiler_error(
                 'The cuts of %r must be numbers. For dates, give seconds since 1970.' % name) }}
         {%- endif -%}
         {%- set found = name if is_long else wfs.find_columns([name], types)[0] -%}
-        {%- do columns.update({found: {'cuts': points, 'levels': none}}) -%}
+        {%- do columns.update({found: wfs.plain_bins(points)}) -%}
+        {%- if found in arguments.features %}{% do by_hand.update({found: points}) %}{% endif -%}
     {%- endfor -%}
     {%- for name in ([] if is_long else arguments.features) if name not in columns -%}
         {%- if wfs.column(name, types[name], arguments.categorical).is_number -%}
-            {{ exceptions.raise_compiler_error(
-                '%r holds numbers or dates, but has no cuts. ' % name
-                ~ 'Give it some, call it categorical, or exclude it.') }}
+            {%- do uncut.append(name) -%}
         {%- endif -%}
     {%- endfor -%}
+    {%- if uncut and must_add_up -%}
+        {{ exceptions.raise_compiler_error(
+            '%r holds numbers or dates, but has no cuts. ' % uncut[0]
+            ~ 'Give it some, call it categorical, or exclude it.') }}
+    {%- endif -%}
     {{ return({
-        'binning': {'columns': columns, 'findings': {}, 'is_supervised': false, 'saved_woe': none},
+        'binning': none if uncut else wfs.plain_binning(columns), 'cuts': by_hand if uncut else none,
         'target_cuts': columns[arguments.target].cuts if arguments.target in columns else none,
     }) }}
 {% endmacro %}

@@ -7,7 +7,7 @@ macros:
 
       Keyword arguments: `features`, `exclude`, `categorical` and `numeric` (lists of names, or of patterns such as `pay_*`);
       `where` (SQL); `weight` and `count` (columns); `bins` (10); `event`; `by` (segment columns); `cuts` (a dictionary from
-      column to cut points); `long`, `name_column` and `value_column`.
+      column to cut points); `special` (numbers that are codes, as a list or by column); `long`, `name_column` and `value_column`.
     arguments:
       - &relation
         name: relation

@@ -9,7 +9,7 @@
 {% endmacro %}
 
 {% macro counts(relation, target) %}
-    {{ return(warehouse_fs.on_relation(warehouse_fs.stored_counts_query, relation, target, kwargs)) }}
+    {{ return(warehouse_fs.on_relation(warehouse_fs.stored_counts_query, relation, target, kwargs, true)) }}
 {% endmacro %}
 
 {% macro drift(relation, by, target=none, period='month') %}
@@ -35,7 +35,7 @@
 {% endmacro %}
 
 {# The SQL that `query` writes for a relation. Until that exists, a stand-in that compiles but cannot run. #}
-{% macro on_relation(query, relation, target, options) %}
+{% macro on_relation(query, relation, target, options, must_add_up=false) %}
     {%- do warehouse_fs.check_adapter() -%}
     {%- if relation is string or relation.is_cte -%}
         {{ exceptions.raise_compiler_error(
@@ -49,6 +49,6 @@
     {%- for row in run_query(warehouse_fs.describe(relation)) -%}
         {%- do types.update({row[0] | string: row[1]}) -%}
     {%- endfor -%}
-    {%- set arguments = warehouse_fs.dbt_arguments(types, target, options) -%}
+    {%- set arguments = warehouse_fs.dbt_arguments(types, target, options, must_add_up) -%}
     {{ return(query(warehouse_fs.job(relation | string, types, is_computed=stored.is_view, **arguments))) }}
 {% endmacro %}

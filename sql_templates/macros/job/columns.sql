@@ -44,8 +44,13 @@
     {{ return({
         'name': name, 'alias': alias, 'sql_type': sql_type, 'type': type, 'kind': kind,
         'is_number': type != 'text' and kind in ['numeric', 'temporal'],
-        'is_overridden': name in categorical or name in numeric,
+        'is_overridden': name in categorical or name in numeric, 'special': [],
     }) }}
+{% endmacro %}
+
+{# Whether a column can be counted as the integers that it holds. #}
+{% macro is_plain_integer(column) %}
+    {{ return(column.type == 'integer' and not column.special) }}
 {% endmacro %}
 
 {# A regular expression for names given as patterns, where * stands for anything and ? for one character. #}

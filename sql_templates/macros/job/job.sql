@@ -5,7 +5,7 @@
    columns, and `features`, `exclude`, `categorical` and `numeric` are patterns for the names in its rows. #}
 {% macro job(relation, types, target=none, features=[], exclude=[], categorical=[], numeric=[], where=none,
              weight=none, count=none, bins=10, event=none, long=none, by=[], period=none, baseline=none,
-             binning=none, target_cuts=none, is_computed=false) %}
+             binning=none, target_cuts=none, is_computed=false, special=none, cuts=none) %}
     {%- set wfs = warehouse_fs -%}
     {%- if bins is not integer or not 2 <= bins <= wfs.most_bins() -%}
         {{ exceptions.raise_compiler_error(
@@ -15,10 +15,13 @@
         {{ exceptions.raise_compiler_error('The period must be day, week or month, not %s.' % period) }}
     {%- endif -%}
 
-    {%- set columns, segments = [], [] -%}
+    {%- set columns, segments, special = [], [], wfs.special_values(special) -%}
     {%- for name in (long[1:] if long else features) -%}
         {%- set sql_type = wfs.type_name('text') if long and wfs.is_enum(types[name]) else types[name] -%}
         {%- set column = wfs.column(name, sql_type, categorical, numeric, 'x' ~ loop.index) -%}
+        {%- if special and column.kind in [none, 'numeric'] -%}
+            {%- do column.update(special=special if long else wfs.column_special(special, name)) -%}
+        {%- endif -%}
         {%- do columns.append(wfs.as_binned(column, binning) if binning and not long else column) -%}
     {%- endfor -%}
     {%- for name in by -%}
@@ -33,6 +36,7 @@
         'target_cuts': target_cuts, 'event': event, 'weight': weight, 'count': count,
         'long': {'name_column': long[0], 'features': features, 'exclude': exclude,
                  'categorical': categorical, 'numeric': numeric} if long else none,
+        'special': special, 'cuts': cuts or {}, 'merging': none,
         'bins': bins, 'binner': 'quantile', 'binning': binning, 'named_levels': none, 'survey': none,
     }) }}
 {% endmacro %}
@@ -56,6 +60,15 @@
         column, kind='numeric' if is_cut else 'categorical', is_number=is_cut and column.type != 'text')) }}
 {% endmacro %}
 
+{# A column's bins, and a job's binning, with nothing but cuts. #}
+{% macro plain_bins(cuts) %}
+    {{ return({'cuts': cuts, 'levels': none, 'groups': none}) }}
+{% endmacro %}
+
+{% macro plain_binning(columns) %}
+    {{ return({'columns': columns, 'findings': {}, 'is_supervised': false, 'saved': none}) }}
+{% endmacro %}
+
 {# The job in batches of columns. #}
 {% macro column_batches(job, size) %}
     {%- set batches = [] -%}
@@ -77,7 +90,7 @@
 {# Whether the statement itself must find out if the target needs bins, and cut them. #}
 {% macro bins_target(job) %}
     {{ return(job.target is not none and job.target.kind in ['numeric', 'temporal']
-        and job.target_cuts is none and job.survey is none and job.binning is none) }}
+        and job.target_cuts is none and job.survey is none and (job.binning is none or job.cuts != {})) }}
 {% endmacro %}
 
 {# The comment that opens a statement. Names are cut down to what is safe in a comment. #}

@@ -70,7 +70,8 @@
 
 {# The same for a column of `source_rows`. #}
 {% macro double_of(column) %}
-    {{ return(warehouse_fs.as_double(column.alias, column.type)) }}
+    {%- set double = warehouse_fs.as_double(column.alias, column.type) -%}
+    {{ return(warehouse_fs.with_stand_ins(double, column) if column.special else double) }}
 {% endmacro %}
 
 {% macro level_of(column) %}

@@ -8,7 +8,9 @@
 {%- set amounts = wfs.trailing(wfs.row_amounts(job)) -%}
 SELECT
     {%- for column in columns %}
-    {{ wfs.bin_code(column.alias, column.bins.cuts, column.bins.levels) }} AS {{ column.alias }},
+    {%- set cuts = none if column.bins.cuts is none else wfs.cuts_for_counting(column, column.bins.cuts) %}
+    {{ wfs.bin_code(column.alias, cuts, column.bins.levels, column.bins.groups and column.bins) }}
+        AS {{ column.alias }},
     {%- endfor %}
     {{ wfs.bin_code('class', none, classes) if classes else 'class' }} AS class{{ amounts }}
 FROM (
@@ -22,8 +24,9 @@ FROM (
 ) AS plain
 {%- endmacro %}
 
-{# A value's bin as a whole number, and NULL as 0. Levels too many to list stand as a hash. #}
-{% macro bin_code(value, cuts, levels) %}
+{# A value's bin as a whole number, and NULL as 0. Levels too many to list stand as a hash. `grouped` are
+   the column's bins, if it has groups. #}
+{% macro bin_code(value, cuts, levels, grouped=none) %}
     {%- set wfs = warehouse_fs -%}
     {%- set largest_tiny = 127 -%}
     {%- set type = wfs.type_name('tinyint' if (cuts or levels or []) | length < largest_tiny else 'int') -%}
@@ -32,7 +35,9 @@ FROM (
     {%- elif levels is none -%}
         {{ return('CASE WHEN %s IS NULL THEN 0 ELSE %s END' % (value, wfs.text_hash(value))) }}
     {%- endif -%}
-    {%- set code = wfs.lookup(value, levels, range(2, levels | length + 2) | list, '1') -%}
+    {%- set bins = wfs.level_bins(grouped) if grouped else levels | list + [none] -%}
+    {%- set codes = wfs.each(([0] + bins | unique(case_sensitive=true) | list).index, bins) -%}
+    {%- set code = wfs.lookup(value, levels, codes[:-1], codes[-1]) -%}
     {{ return('CAST(CASE WHEN %s IS NULL THEN 0 ELSE %s END AS %s)' % (value, code, type)) }}
 {% endmacro %}
 

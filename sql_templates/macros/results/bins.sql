@@ -2,7 +2,7 @@
 
 {# A column's levels past its `most_levels` largest are pooled as (other), and so are any that have fewer
    than `fewest_rows`. `counts` is a relation that holds the job's counts already. #}
-{% macro bins_query(job, counts=none, most_levels=none, fewest_rows=none) -%}
+{% macro bins_query(job, counts=none, most_levels=none, fewest_rows=none, with_weights=false) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set most_levels = most_levels or wfs.most_levels() -%}
 {%- set backslash, quote = wfs.text('\\'), wfs.text('"') -%}
@@ -18,6 +18,9 @@ wfs_ranked AS (
         copies * row_count AS row_count, copies * weight AS weight,
         CASE
             WHEN highest IS NOT NULL OR bin IS NULL THEN bin
+            {%- if job.special %}
+            WHEN {{ wfs.is_special_bin() }} THEN bin
+            {%- endif %}
             WHEN copies > 1{{ ' OR bin_rows < %s' % fewest_rows if fewest_rows else '' }}
                 THEN '{{ wfs.other_level() }}'
             WHEN dense_rank() OVER (
@@ -48,7 +51,7 @@ wfs_labelled AS (
 ),
 wfs_bins AS (
     SELECT feature, kind, bin, max(lower_cut) AS lower_cut, max(upper_cut) AS upper_cut,
-        sum(row_count) AS row_count,
+        sum(row_count) AS row_count, sum(weight) AS bin_weight,
         sum(CASE WHEN is_event THEN l.row_count WHEN NOT is_event THEN 0 END) AS events,
         sum(CASE WHEN is_event THEN weight WHEN NOT is_event THEN 0 END) AS event_weight,
         sum(CASE WHEN NOT is_event THEN weight WHEN is_event THEN 0 END) AS other_weight,
@@ -70,6 +73,7 @@ SELECT feature, bin, {{ wfs.cut_as_written(job, 'lower_cut') }} AS {{ wfs.quote(
     event_weight / (event_weight + other_weight) AS event_rate,
     {{ wfs.woe('event_weight', 'other_weight', 'all_events', 'all_others', 'all_weight / all_rows') }} AS woe,
     kind, concat('{', {{ wfs.joined('class_counts', ', ') }}, '}') AS class_rows
+    {{- ', bin_weight' if with_weights else '' }}
 FROM wfs_beside_totals
 {{ wfs.order_by(['feature', 'CASE WHEN bin IS NULL THEN 1 ELSE 0 END', wfs.quote('upper')
     ~ ' NULLS LAST', 'bin']) }}

@@ -128,7 +128,7 @@ FROM wfs_drift
 {% macro psi_steps(name, pooled, columns) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set kept = wfs.listed(columns) -%}
-{%- set empty, fluke_rows, standard_errors = wfs.number(0.0001), 5, 7 -%}
+{%- set empty, fluke_rows, standard_errors = wfs.empty_share(), 5, 7 -%}
 {%- set if_absent = wfs.psi_term(empty, 'expected') -%}
 {%- set feature, period = 'OVER (PARTITION BY feature)', 'OVER (PARTITION BY feature, segment1)' -%}
 {%- set pool, cell = 'OVER (PARTITION BY feature, pool)', 'OVER (PARTITION BY feature, pool, segment1)' -%}
@@ -168,6 +168,9 @@ FROM wfs_drift
     FROM {{ name }}_sums
 )
 {%- endmacro %}
+
+{# What a bin without rows counts as. #}
+{% macro empty_share() %}{{ return(warehouse_fs.number(0.0001)) }}{% endmacro %}
 
 {% macro psi_term(actual, expected) -%}
     ({{ actual }} - {{ expected }}) * ln({{ actual }} / {{ expected }})

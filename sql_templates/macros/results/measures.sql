@@ -3,8 +3,9 @@
 
 {# Steps from `counts` to `wfs_measures`, which has one row per value of `keys`, and the columns
    `carried` that go with it. With `for_verdicts`, the
-   counts have `is_event` and their tails, and each step also gathers the evidence of evidence.sql. #}
-{% macro measure_steps(counts, keys, carried=[], for_verdicts=false) -%}
+   counts have `is_event` and their tails, and each step also gathers the evidence of evidence.sql, and
+   `own_gini` and `ks`. For those the bins go in the `order` of some column, or else of their event rates. #}
+{% macro measure_steps(counts, keys, carried=[], for_verdicts=false, order=none) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set facts, keys = wfs.listed(keys + carried), keys | join(', ') -%}
 {%- set smoothings = [1, 4, 16, 64, 256] -%}
@@ -14,6 +15,12 @@
 -- Each count beside the totals of its bin, of its class and of its feature.
 wfs_margins AS (
     SELECT {{ facts }}, kind, bin, class, row_count, weight, squares, copies{{ passed }},
+        {%- if order %}
+        {{ order }} AS risk,
+        {%- elif for_verdicts %}
+        sum(CASE WHEN is_event THEN weight ELSE {{ zero }} END) OVER (PARTITION BY {{ keys }}, bin)
+            / sum(weight) OVER (PARTITION BY {{ keys }}, bin) AS risk,
+        {%- endif %}
         sum(weight) OVER (PARTITION BY {{ keys }}, bin) AS bin_weight,
         sum(row_count) OVER (PARTITION BY {{ keys }}, bin) AS bin_rows,
         count(*) OVER (PARTITION BY {{ keys }}, bin) AS bin_classes,
@@ -29,6 +36,11 @@ wfs_shares AS (
         {{ margins }},
         {%- if for_verdicts %}
         {{ wfs.reference_class(keys) }},
+        -- By how much the other class leads the events, in the bins up to this one and in those before.
+        sum(CASE WHEN is_event THEN -copies WHEN NOT is_event THEN copies END * weight / class_weight)
+            OVER (PARTITION BY {{ keys }} ORDER BY risk) AS lead_after,
+        sum(CASE WHEN is_event THEN copies WHEN NOT is_event THEN -copies END * weight / class_weight)
+            OVER (PARTITION BY {{ keys }} ORDER BY risk DESC) AS lead_before,
         {%- endif %}
         copies * weight / all_weight AS share,
         class_weight / all_weight AS prior,
@@ -48,6 +60,7 @@ wfs_parts AS (
         {{ margins }},
         {%- if for_verdicts %}
         {{ wfs.bin_evidence(keys) }},
+        CASE WHEN is_event THEN copies * own_share * (lead_before + lead_after) END AS gini_part, lead_after,
         {%- endif %}
         -share * ln(bin_weight / all_weight) AS split_part,
         share * ln(lift) AS gain_part,
@@ -67,6 +80,7 @@ wfs_terms AS (
     SELECT {{ facts }}, kind, class,
         {%- if for_verdicts %}
         {{ wfs.class_evidence() }},
+        {{ wfs.total('gini_part') }} AS own_gini, max(abs(lead_after)) AS ks,
         {%- endif %}
         max(p.all_weight / unit) AS effective_rows,
         max(-p.prior * ln(p.prior)) AS target_entropy,
@@ -95,6 +109,9 @@ wfs_sums AS (
     SELECT {{ facts }}, kind, count(*) AS classes, max(effective_rows) AS effective_rows,
         {%- if for_verdicts %}
         {{ wfs.feature_evidence() }},
+        {%- for name in ['own_gini', 'ks'] %}
+        CASE WHEN count(*) = 2 THEN {{ wfs.round_to('max(%s)' % name, 12) }} END AS {{ name }},
+        {%- endfor %}
         {%- endif %}
         greatest({{ wfs.total('target_entropy') }}, {{ zero }}) / ln(2) AS target_entropy,
         {%- for name in ['split_info', 'gain', 'chi_squared'] %}

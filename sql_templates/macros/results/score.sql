@@ -18,6 +18,18 @@ wfs_counts AS (SELECT * FROM {{ counts }})
                'chi_squared', 'iv', 'bins', 'ranking_gain']) }}
 {% endmacro %}
 
+{# The result's last columns, each with the measure that it shows. #}
+{% macro ordering_measures(job) %}
+    {%- set saved = job.binning.saved if job.binning else none -%}
+    {%- set measures = {'gini': 'gini' if warehouse_fs.has_saved_woe(job) else 'own_gini', 'ks': 'ks'} -%}
+    {{ return(dict(measures, saved_gini='saved_gini', psi='psi') if saved else measures) }}
+{% endmacro %}
+
+{% macro has_saved_woe(job) %}
+    {{ return(job.binning is not none and job.binning.saved is not none
+        and job.binning.saved.event is not none) }}
+{% endmacro %}
+
 {# Steps from `wfs_counts` to `wfs_verdicts`. #}
 {% macro score_steps(job) -%}
 {%- set wfs = warehouse_fs -%}
@@ -25,20 +37,21 @@ wfs_counts AS (SELECT * FROM {{ counts }})
 {%- set keys = ['feature', 'is_code'] + segments -%}
 {%- set columns = keys + ['kind', 'bin', 'class', 'row_count', 'weight', 'squares', 'copies']
     + wfs.evidence_inputs() -%}
-{%- set saved_woe = job.binning.saved_woe if job.binning else none -%}
+{%- set saved = job.binning.saved if job.binning else none -%}
 {%- if job.segments -%}
 {{ wfs.subtotal_step(job) }},
 {% endif -%}
 {{ wfs.job_event_steps(job, 'wfs_events', 'wfs_subtotals' if job.segments else 'wfs_counts',
     columns | reject('eq', 'is_event') | list, 'copies * weight', among='PARTITION BY feature') }},
-{%- if saved_woe %}
-{{ wfs.saved_gini_steps('wfs_validated', 'wfs_events', saved_woe, keys, columns) }},
-{{ wfs.measure_steps('wfs_validated', keys, ['gini', 'gini_z'], for_verdicts=true) }},
+{%- if saved %}
+{{ wfs.validation_steps('wfs_validated', 'wfs_events', saved, keys, columns) }},
+{{ wfs.measure_steps('wfs_validated', keys, wfs.validation_columns(), for_verdicts=true,
+    order='woe' if saved.event is not none else none) }},
 {%- else %}
 {{ wfs.measure_steps('wfs_events', keys, for_verdicts=true) }},
 {%- endif %}
 {{ wfs.strength_steps(segments, job.binning is not none and job.binning.is_supervised) }},
-{{ wfs.verdict_steps(segments, saved_woe is not none) }}
+{{ wfs.verdict_steps(job, segments) }}
 {%- endmacro %}
 
 {% macro score_query(job, counts=none) -%}
@@ -57,30 +70,14 @@ SELECT
     {%- endfor %}
     row_count AS {{ wfs.quote('rows') }}, missing,
     CASE WHEN kind <> 'other' THEN ranking_gain END AS ranking_gain
+    {%- for name, value in wfs.ordering_measures(job).items() %},
+    CASE WHEN kind <> 'other'
+        THEN {{ 'abs(%s)' % wfs.round_to(value, 12) if name == 'psi' else value }} END AS {{ name }}
+    {%- endfor %}
 FROM wfs_verdicts
 {{ wfs.order_by(order + [
     "CASE verdict WHEN 'unsupported' THEN 3 WHEN 'constant' THEN 2 WHEN 'identifier' THEN 1 ELSE 0 END ASC",
     wfs.round_to('ranking_gain', 12) ~ ' DESC', wfs.round_to('gain', 12) ~ ' DESC', 'feature']) }}
-{%- endmacro %}
-
-{# Steps that add to `counts` the Gini under the WoE that was saved. A bin that has none counts as 0. #}
-{% macro saved_gini_steps(name, counts, saved, keys, columns) -%}
-{%- set wfs = warehouse_fs -%}
-{%- set rows = [] -%}
-{%- for feature, bin, woe in saved.values_by_bin -%}
-    {%- do rows.append([wfs.text(feature), wfs.text('' if bin is none else '=' ~ bin), wfs.number(woe)]) -%}
-{%- endfor -%}
-wfs_saved_woe AS (
-    {{ wfs.literal_rows(['saved_feature', 'saved_bin', 'saved_woe'], rows) }}
-),
-{{ name }}_woe AS (
-    SELECT {{ wfs.broadcast('s') }}{{ wfs.listed(columns) }}, coalesce(saved_woe, 0) AS woe
-    FROM {{ counts }} c
-    LEFT JOIN wfs_saved_woe s
-        ON c.feature = s.saved_feature AND CASE WHEN c.bin IS NULL THEN ''
-            ELSE concat('=', c.bin) END = s.saved_bin
-),
-{{ wfs.gini_steps(name, name ~ '_woe', keys, columns, 'lower(class) = lower(%s)' % wfs.text(saved.event)) }}
 {%- endmacro %}
 
 {# Each segment and every subtotal. `rolled_up` names the columns that a row sums over, so that a NULL

@@ -1,8 +1,11 @@
 {# Measures to verdicts, each with its reason. docs/methods.md explains the rules.
    A rule is (verdict, condition, reason), and a reason alternates between words and SQL for figures. #}
 
-{% macro unusable_rules() %}
+{% macro unusable_rules(job) %}
     {%- set wfs, signs = warehouse_fs, warehouse_fs.key_signs() -%}
+    {%- set grouped = (job.binning.columns.items() if job.binning else []) | selectattr('1.groups') | list -%}
+    {%- set is_ungrouped = ' AND NOT ' ~ wfs.is_among('feature', grouped | map('first'))
+        if grouped else '' -%}
     {%- set has_levels = "kind = 'categorical' AND coalesce(key_values, 0) <> " ~ signs.named_as_postcode
         ~ '\n                AND levels >= ' -%}
     {%- set has_many = has_levels ~ wfs.fewest_key_values() -%}
@@ -17,7 +20,7 @@
     {{ return([
         ('unsupported', "kind = 'other'", ['nested or binary values are not scored']),
         ('constant', 'missing = row_count', ['every value is missing']),
-        ('constant', 'bins = 1 AND NOT coalesce(has_range, false)',
+        ('constant', 'bins = 1 AND NOT coalesce(has_range, false)' ~ is_ungrouped,
             ['one value in all ', 'row_count', ' rows']),
         ('identifier', 'key_values > 0',
             ['', 'key_values', ' distinct whole numbers in a dense run, like a row number']),
@@ -83,7 +86,8 @@
                 wfs.percent('filled'), '% of the rows, and ',
              wfs.percent('(1 - exceptions / filled)'), '% of those ',
              "CASE WHEN fills_event THEN 'are events' WHEN filled_classes = 1 THEN 'are of one class'"
-                ~ "\n                ELSE 'are of a few classes' END", '. Is it filled in after the outcome?']),
+                ~ "\n                ELSE 'are of a few classes' END",
+             '. Is it filled in after the outcome?']),
         ('noise', 'NOT is_real', ['too little evidence in ', 'row_count', ' rows']),
         ('suspicious', 'classes = 2 AND ranges_apart',
             ['may leak the target: the two classes have ranges that do not overlap']),
@@ -112,10 +116,10 @@
 
 {# Steps from `wfs_strengths` to `wfs_verdicts`. Columns tower over the rest if they stand above a cliff: the
    last of them explains a quarter of the target, and far more than the next. #}
-{% macro verdict_steps(segments, has_saved_woe) -%}
+{% macro verdict_steps(job, segments) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set unusable = wfs.unusable_rules() -%}
-{%- set rules = unusable + wfs.usable_rules(has_saved_woe) -%}
+{%- set unusable = wfs.unusable_rules(job) -%}
+{%- set rules = unusable + wfs.usable_rules(wfs.has_saved_woe(job)) -%}
 {%- set least_tower_share, cliff_ratio = wfs.each(wfs.number, [0.25, 2.4]) -%}
 {%- set fewest_rows = 100 -%}
 {%- set peers = 'PARTITION BY ' ~ (segments + ['is_usable']) | join(', ') -%}
@@ -131,7 +135,8 @@ wfs_judged AS (
     FROM wfs_strengths
 ),
 wfs_reasoned AS (
-    SELECT {{ wfs.listed(segments + ['feature', 'kind', 'row_count', 'missing'] + wfs.score_measures()) }},
+    SELECT {{ wfs.listed(segments + ['feature', 'kind', 'row_count', 'missing'] + wfs.score_measures()
+        + wfs.ordering_measures(job).values() | list) }},
         rule_number > {{ unusable | length }} AS is_usable,
         {{ wfs.element(wfs.text_array(rules | map('first')), 'rule_number') }} AS verdict,
         CASE rule_number

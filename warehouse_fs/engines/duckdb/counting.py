@@ -62,7 +62,7 @@ def count_to_fit(job: Job, finish: Finish[T], engine: Engine) -> list[T]:
 def _count(job: Job, finish: Finish[T], engine: Engine) -> T:
     grids = _grids(job, engine)
     if _unpivots(job):
-        needs_every_value = job.count or job.period or job.binner != "quantile"
+        needs_every_value = job.count or job.period or job.special or job.binner != "quantile"
         gridded = [column for column in job.columns if column.name in grids and not grids[column.name].is_raw]
         select = engine.macros.duckdb_small_query(job, [] if needs_every_value else gridded)
     else:

@@ -81,7 +81,9 @@ def _settings(jobs: dict[str, Job], options: Mapping[str, Any]) -> dict[str, str
 def _as_text(value: Any) -> str:
     if value is None or value is False:
         return ""
-    return str(value) if isinstance(value, str | int | os.PathLike) else ", ".join(split_names(value))
+    if isinstance(value, Mapping):
+        return "; ".join(f"{name} = {_as_text(one)}" for name, one in value.items())
+    return str(value) if isinstance(value, str | int | float | os.PathLike) else ", ".join(split_names(value))
 
 
 def _statement(table: Table, result: str, job: Job, typed: dict[str, str], identifiers: list[str]) -> str:
@@ -92,13 +94,14 @@ def _statement(table: Table, result: str, job: Job, typed: dict[str, str], ident
             for name, bins in job.binning.columns.items()
         }
         findings = {name: replace(found, tail_cuts=[None]) for name, found in job.binning.findings.items()}
-        job = replace(job, binning=replace(job.binning, columns=columns, findings=findings, saved_woe=None))
+        job = replace(job, binning=replace(job.binning, columns=columns, findings=findings, saved=None))
     shown = replace(
         job,
         relation=f"({typed['query']}) AS queried" if "query" in typed else "source",
         where=typed.get("where"),
         columns=job.columns[:MOST_SQL_COLUMNS],
         survey=None,
+        cuts={} if job.binning else job.cuts,
         periods="wfs_periods",
     )
     return RESULTS[result](table.engine.macros)(shown)

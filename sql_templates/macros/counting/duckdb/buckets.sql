@@ -135,7 +135,9 @@ WITH
     {%- set double = wfs.double_of(column) -%}
     {%- set lowest, highest = 'min(%s)' % double, 'max(%s)' % double -%}
     {%- if job.binning and not job.long -%}
-        {%- set key = wfs.bin_of(column.alias, column.type, wfs.given_bins(job, column.name).cuts) -%}
+        {%- set cuts = wfs.cuts_for_counting(column, wfs.given_bins(job, column.name).cuts) -%}
+        {%- set key = wfs.bin_of(double, 'float', cuts) if column.special
+            else wfs.bin_of(column.alias, column.type, cuts) -%}
         {%- set bucket = key -%}
     {%- elif grids is none -%}
         {%- set key = wfs.on_grid(double, column.alias ~ '_shift', column.alias ~ '_factor') -%}

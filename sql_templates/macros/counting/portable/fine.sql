@@ -8,19 +8,13 @@
 {# `count_numbers` is the macro that gives the steps for a branch of numbers. It gets any keywords too. #}
 {% macro portable_steps(job, name, count_numbers) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set numbers = job.columns | selectattr('is_number') | list -%}
-{%- set integers = numbers | selectattr('type', 'eq', 'integer') | list -%}
-{#- No type holds both signed and unsigned 64-bit integers. -#}
-{%- set unsigned = [] -%}
-{%- for column in integers if wfs.plain_type(column.sql_type).startswith('uint') -%}
-    {%- do unsigned.append(column.name) -%}
+{%- set branches = {'integers': [], 'unsigned': [], 'doubles': [], 'levels': []} -%}
+{%- for column in job.columns -%}
+    {#- No type holds both signed and unsigned 64-bit integers. -#}
+    {%- set integers = 'unsigned' if wfs.plain_type(column.sql_type).startswith('uint') else 'integers' -%}
+    {%- set numbers = integers if wfs.is_plain_integer(column) else 'doubles' -%}
+    {%- do branches[numbers if column.is_number else 'levels'].append(column) -%}
 {%- endfor -%}
-{%- set branches = {
-    'integers': integers | rejectattr('name', 'in', unsigned) | list,
-    'unsigned': integers | selectattr('name', 'in', unsigned) | list,
-    'doubles': numbers | rejectattr('type', 'eq', 'integer') | list,
-    'levels': job.columns | rejectattr('is_number') | list,
-} -%}
 {%- set used = [] -%}
 -- The rows to count.
 {{ wfs.source_step(job, name ~ '_source', wfs.unstored()) }},

@@ -81,7 +81,7 @@ HAVING sum(sign * copies * row_count) <> 0
 {% macro one_scan_query(job) -%}
 WITH
 {{ warehouse_fs.enclosed('wfs_fine',
-    warehouse_fs.table_steps(warehouse_fs.revised(job, survey=none, periods='wfs_periods'))) }}
+    warehouse_fs.table_steps(warehouse_fs.revised(job, survey=none, cuts={}, periods='wfs_periods'))) }}
 SELECT * FROM wfs_fine
 {%- endmacro %}
 
@@ -152,8 +152,10 @@ SELECT * FROM {{ numbers }} WHERE bucket IS NOT NULL
 {%- set wfs = warehouse_fs -%}
 WITH
 {{ wfs.fine_steps(job, 'wfs_fine') }},
-{{ wfs.merge_steps(wfs.revised(job, period=none), 'wfs_fine') }}
-SELECT feature, kind, CASE WHEN highest IS NULL THEN bin END AS level,
+{{ wfs.merge_steps(wfs.revised(job, period=none, binning=wfs.ungrouped(job.binning)), 'wfs_fine') }}
+-- A word among numbers keeps its bin only where the kind is left to the values.
+SELECT feature, CASE WHEN kind <> 'numeric' OR highest IS NOT NULL OR bin IS NULL THEN kind END AS kind,
+    CASE WHEN highest IS NULL THEN bin END AS level,
     max(highest) OVER (PARTITION BY feature, bin) AS bucket, lowest, highest,
     {{ wfs.leading(wfs.segment_keys(job)) }}class, row_count, weight, squares, copies,
     {{ wfs.to_bigint('NULL') }} AS distinct_values

@@ -1,7 +1,7 @@
 {# What the portable ways to count numbers share: cells, their first buckets, and the final GROUP BY. #}
 
 {% macro number_steps(job, name, source) %}
-    {%- set steps = warehouse_fs.integer_steps if job.columns[0].type == 'integer'
+    {%- set steps = warehouse_fs.integer_steps if warehouse_fs.is_plain_integer(job.columns[0])
         else warehouse_fs.double_steps -%}
     {{ return(steps(job, name, source)) }}
 {% endmacro %}
@@ -10,7 +10,7 @@
    their type in `cell`, since doubles would merge large keys. #}
 {% macro rounded_cells_steps(job, name, source) -%}
 {%- set wfs = warehouse_fs -%}
-{%- set are_integers = job.columns[0].type == 'integer' -%}
+{%- set are_integers = wfs.is_plain_integer(job.columns[0]) -%}
 {%- set values = job.columns | map(attribute='alias') | list if are_integers
     else wfs.each(wfs.double_of, job.columns) -%}
 {%- set number = wfs.to_double('cell') if are_integers else '(cell + %s)' % wfs.number(0) -%}
@@ -28,7 +28,7 @@
 {# A number's bucket before anything is known of its column. Integers under 1,024 stay as they are. #}
 {% macro first_bucket(job, number) -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set bits = wfs.fineness(job).bit_length() + (3 if job.columns[0].type == 'integer' else 0) -%}
+    {%- set bits = wfs.fineness(job).bit_length() + (3 if wfs.is_plain_integer(job.columns[0]) else 0) -%}
     {%- set safe_to_round = wfs.number(1e200) -%}
     {%- set keeps_values = wfs.long_levels(job) -%}
     CASE WHEN abs({{ number }}) < {{ safe_to_round }}{{ ' AND NOT ' ~ keeps_values if keeps_values else '' }}
@@ -49,7 +49,8 @@
 {%- for feature in wfs.binned_features(job) -%}
     {%- set cuts = wfs.given_bins(job, feature).cuts -%}
     {%- set key = wfs.text(feature) if job.long else loop.index -%}
-    {%- do rows.append([key, wfs.cuts_array(cuts), cuts is not none]) -%}
+    {%- set counted = wfs.cuts_for_counting(job.columns[0 if job.long else loop.index0], cuts or []) -%}
+    {%- do rows.append([key, wfs.cuts_array(counted), cuts is not none]) -%}
 {%- endfor -%}
 {{ wfs.rounded_cells_steps(job, name ~ '_cells', source) }},
 {{ name }}_cuts AS (
@@ -58,7 +59,8 @@
 {{ name }}_bucketed AS (
     SELECT {{ wfs.broadcast('r') }}c.feature, {{ wfs.row_columns(job) | join(', ') }}, number,
         CASE WHEN r.is_cut AND NOT {{ wfs.is_nan('number') }}
-            THEN {{ wfs.bin_position('number', 'r.cuts', wfs.most_places(job)) }} ELSE number END AS bucket
+            THEN {{ wfs.bin_position('number', 'r.cuts', wfs.most_places(job) + 2 * job.special | length) }}
+            ELSE number END AS bucket
     FROM {{ name }}_cells c
     JOIN {{ name }}_cuts r ON c.feature = r.feature
 ),

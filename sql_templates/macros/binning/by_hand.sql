@@ -1,0 +1,52 @@
+{# Cuts that the user set for some of a job's features (`job.cuts`). Those are counted under them, apart from
+   the others, whose bins are fitted. #}
+
+{# The fields that make a job count only the features that have such cuts, or only the others. #}
+{% macro hand_cut_fields(job, are_cut) %}
+    {%- set wfs, given, columns = warehouse_fs, {}, [] -%}
+    {%- for name, cuts in job.cuts.items() -%}
+        {%- do given.update({name: wfs.plain_bins(cuts | sort)}) -%}
+    {%- endfor -%}
+    {%- set binning = wfs.plain_binning(given) -%}
+    {%- for column in job.columns if job.long or (column.name in job.cuts) == are_cut -%}
+        {%- do columns.append(wfs.as_binned(column, binning) if are_cut and not job.long else column) -%}
+    {%- endfor -%}
+    {%- set fields = {'columns': columns, 'binning': binning if are_cut else none, 'where': job.where} -%}
+    {%- if job.long -%}
+        {%- set chosen = ('' if are_cut else 'NOT ') ~ wfs.is_among(wfs.long_name(job), job.cuts) -%}
+        {%- do fields.update(where=wfs.condition(job.where) ~ ' AND ' ~ chosen if job.where else chosen) -%}
+    {%- endif -%}
+    {{ return(fields) }}
+{% endmacro %}
+
+{# Steps to `name`, with the fine counts of both. #}
+{% macro hand_cut_steps(job, name) -%}
+{%- set wfs, parts = warehouse_fs, [] -%}
+{%- for suffix, are_cut in {'_given': true, '_free': false}.items() -%}
+{%- set part = wfs.revised(job, **wfs.hand_cut_fields(job, are_cut)) -%}
+{%- if part.columns -%}
+{%- do parts.append(name ~ suffix) -%}
+{{ wfs.fine_steps(part, parts[-1]) }},
+{% endif -%}
+{%- endfor -%}
+{{ name }} AS (SELECT * FROM {{ parts | join(' UNION ALL SELECT * FROM ') }})
+{%- endmacro %}
+
+{# The step `name`: the rules that were fitted, with the user's in their place. #}
+{% macro hand_cut_rule_step(job, name, ruled) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set is_free = 'NOT ' ~ wfs.is_among('feature', job.cuts) -%}
+{{ name }} AS (
+    SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
+        is_numeric OR {{ wfs.is_among('feature', job.cuts) }} AS is_numeric,
+        CASE feature
+            {%- for feature, cuts in job.cuts.items() %}
+            WHEN {{ wfs.text(feature) }} THEN {{ wfs.cuts_array(cuts) }}
+            {%- endfor %}
+            ELSE cuts END AS cuts,
+        CASE WHEN {{ is_free }} THEN key_values END AS key_values,
+        CASE WHEN {{ is_free }} THEN tail_cuts ELSE {{ wfs.number_array([none]) }} END AS tail_cuts,
+        has_codes AND {{ is_free }} AS has_codes
+    FROM {{ ruled }}
+)
+{%- endmacro %}
