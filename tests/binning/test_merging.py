@@ -153,3 +153,11 @@ def test_a_leak_in_fewer_rows_than_a_bin_is_still_named():
 def test_bad_settings(options, message):
     with pytest.raises(wfs.InputError, match=message):
         wfs.bins(small_table(0).assign(y=lambda frame: frame.index % 3), target="y", **options)
+
+
+def test_noise_seldom_turns_and_bins_says_that_it_is_noise():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(3000, 100))).add_prefix("c").assign(y=random.random(3000) < 0.2)
+    bins = wfs.bins(frame, target="y", binning="optimal")
+    assert bins.groupby("feature")["event_rate"].agg(turns).mean() <= 0.05
+    assert "may differ by chance alone" in bins.attrs["notes"][-1]

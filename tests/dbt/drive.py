@@ -29,7 +29,11 @@ dbt("run", batch=2)
 statuses = {test.node.name: str(test.status) for test in dbt("test", batch=2, may_fail=True)}
 Path("tests.json").write_text(json.dumps(statuses))
 
-for model in ["scores", "bins", "drift", "rescored", "rebinned"] if adapter in ("duckdb", "spark") else []:
+for model in (
+    ["scores", "bins", "drift", "rescored", "rebinned", "coded", "woe"]
+    if adapter in ("duckdb", "spark")
+    else []
+):
     if adapter == "duckdb":
         import duckdb
 

@@ -18,6 +18,7 @@ from tests.support import oracle
 from warehouse_fs.render import Macros
 
 HERE = Path(__file__).parent
+SAVED = ROOT / "fixtures" / "saved" / "bins-v2.json"
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,8 @@ def built(request, tmp_path_factory, customers):
     file = project / "customers.parquet"
     customers.to_parquet(file)
     table = {"duckdb": f"'{file}'", "spark": f"parquet.`{file}`"}.get(adapter) or server.load(customers)
+    woe = wfs.apply(SAVED, dialect=adapter, woe=True, keep="customer_id", dbt_ref="customers")
+    (project / "models" / "woe.sql").write_text(woe)
     if server:
         profiles = {"shop": {"target": adapter, "outputs": {adapter: server.profile()}}}
         (project / "profiles.yml").write_text(json.dumps(profiles))
@@ -68,7 +71,7 @@ def built(request, tmp_path_factory, customers):
     )
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
     assert f"{adapter} passed all 19 cases" in done.stdout
-    for model in ["scores", "bins", "drift", "rescored", "rebinned"] if server else []:
+    for model in ["scores", "bins", "drift", "rescored", "rebinned", "coded", "woe"] if server else []:
         server.run(f"SELECT * FROM {model}").to_parquet(project / f"{model}.parquet")
     return project
 
@@ -90,6 +93,16 @@ def test_models_equal_the_functions(built, customers):
         "feature",
         "signed_up",
     )
+
+
+def test_special_values_cuts_and_saved_woe(built, customers):
+    options = {
+        "features": "tenure,support_calls",
+        "special": {"support_calls": 0},
+        "cuts": {"tenure": [6, 12]},
+    }
+    assert_model(built, "coded", wfs.bins(customers, target="churn", **options), "feature", "bin")
+    assert_model(built, "woe", wfs.apply(SAVED, customers, woe=True, keep="customer_id"), "customer_id")
 
 
 def test_counts_taken_batch_by_batch_equal_a_full_run(built, customers):

@@ -53,7 +53,8 @@ def test_a_numeric_target_is_still_binned(saved):
     frame, path, _ = saved
     amounts = frame.assign(y=np.random.default_rng(0).normal(size=len(frame)))
     oracle.assert_same(
-        wfs.score(amounts, target="y", use_bins=path), wfs.score(amounts, target="y", exclude="token")
+        wfs.score(amounts, target="y", use_bins=path).drop(columns=["saved_gini", "psi"]),
+        wfs.score(amounts, target="y", exclude="token"),
     )
 
 
@@ -83,7 +84,7 @@ def test_format_one_still_opens(fixtures):
         (lambda text: re.sub('"missing_woe": .*', '"missing_woe": NaN', text), "damaged"),
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"cuts": [', '"cuts": ["1); DROP TABLE t", '), "damaged"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 3}), "newer"),
     ],
 )
 def test_a_bad_file_is_refused(saved, tmp_path, damage, message):

@@ -13,19 +13,20 @@ from warehouse_fs.job import ColumnBins
 from warehouse_fs.privacy import is_rare
 from warehouse_fs.render import macros
 
+MOST_POOLS = 100
 LONGEST_LABEL = 48
 """Past this many characters, a label counts the rest of its levels."""
 CAUTION = 2
 """By how many standard errors the levels' spread is taken to be less than it looks."""
 
 
-def ordered_pools(levels: NDArray, rows: Floats, pieces: Pieces, most: int) -> tuple[Pieces, list[list[str]]]:
-    """At most `most` pieces in the order of their mean outcomes, and the levels of each.
+def ordered_pools(levels: NDArray, rows: Floats, pieces: Pieces) -> tuple[Pieces, list[list[str]]]:
+    """Pieces in the order of their mean outcomes, and the levels of each.
 
     A level whose own mean is more chance than truth joins (other) first, unless it could fill a bin.
     """
     other, sums = macros("duckdb").other_level(), np.array([pieces.weight, pieces.outcome, pieces.square])
-    is_large = pieces.weight >= max(pieces.least_weight, pieces.weight.sum() / most)
+    is_large = pieces.weight >= max(pieces.least_weight, pieces.weight.sum() / MOST_POOLS)
     is_named = (is_large | (pieces.weight >= _weight_to_trust(pieces))) & (levels != other)
     is_named &= ~np.array([is_rare(size, total) for total in [rows.sum()] for size in rows])
     is_named[np.argsort(-pieces.weight, kind="stable")[macros("duckdb").most_levels() :]] = False
@@ -36,7 +37,7 @@ def ordered_pools(levels: NDArray, rows: Floats, pieces: Pieces, most: int) -> t
     order = np.argsort((pooled[1] / pooled[0]).round(12), kind="stable")
     names, pooled = names[order], pooled[:, order]
     middles = (pooled[0].cumsum() - pooled[0] / 2) / pooled[0].sum()
-    slices = np.arange(len(names)) if len(names) <= most else (middles * most).astype(int)
+    slices = np.arange(len(names)) if len(names) <= MOST_POOLS else (middles * MOST_POOLS).astype(int)
     starts = np.unique(slices, return_index=True)[1]
     weight, outcome, square = np.add.reduceat(pooled, starts, axis=1)
     contents = [part.tolist() for part in np.split(names, starts[1:])]

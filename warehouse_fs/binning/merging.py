@@ -37,7 +37,7 @@ class Pieces:
 @dataclass(frozen=True)
 class Merge:
     worth: float
-    """Minus infinity if no merge has the shape."""
+    """Above that of one bin. Minus infinity if no merge has the shape."""
     ends: list[int]
     """After how many pieces each bin but the last ends."""
 
@@ -102,7 +102,7 @@ def _traced(
 ) -> Merge:
     stop = best[shape].shape[2] - 1
     start = int(best[shape][at, :, stop].argmax())
-    worth, ends = float(best[shape][at, start, stop]), []
+    worth, ends = float(best[shape][at, start, stop] - best[shape[:1]][at, 0, stop]), []
     while start:
         ends.append(start)
         start, stop = int(earlier[shape][at, start, stop]), start

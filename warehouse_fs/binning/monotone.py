@@ -1,5 +1,6 @@
 """The binners `monotone` and `optimal`: from fine counts to pieces, and from their best merge to bins."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -12,11 +13,13 @@ from warehouse_fs.binning.merging import Floats, Merge, Pieces, Shape, best_merg
 from warehouse_fs.engines import Engine
 from warehouse_fs.job import Binning, ColumnBins, Job
 
-PIECES = 60
-"""A number with more values is first cut into about this many pieces of equal rows."""
+PIECES = {5_000: 200, 50_000: 120, math.inf: 70}
+"""By a table's most rows, into about how many pieces of equal rows a number with more values is first cut.
+The merge takes time with their cube, and only few rows make the exact place of a cut matter."""
 COLUMNS_AT_ONCE = 16
 TURN_COST = 10
-"""In chi-squared: what a peak or a valley must add to the best bins without one. Noise seldom adds that."""
+"""In chi-squared: what a peak or a valley must add to the best bins without one. In all, it must be worth
+twice that, which pure noise seldom is."""
 
 RISING: Shape = (1,)
 FALLING: Shape = (-1,)
@@ -37,7 +40,8 @@ class _Column:
 def merged_bins(engine: Engine, job: Job, fine: str, plain: Binning, may_turn: bool) -> Binning:
     assert job.merging is not None
     levelled = {name for name, bins in plain.columns.items() if bins.cuts is None}
-    table = engine.fetch(engine.macros.pieces_query(job, fine, sorted(levelled), PIECES))
+    most = next(pieces for rows, pieces in PIECES.items() if job.surveyed.rows <= rows)
+    table = engine.fetch(engine.macros.pieces_query(job, fine, sorted(levelled), most))
     found = {name: table[name].to_numpy() for name in table.column_names}
     starts = np.unique(found["feature"], return_index=True)[1]
     columns = []
@@ -63,7 +67,7 @@ def _column(
     sums = [rows[amount] * evidence for amount in ("weight", "outcome", "square")]
     pieces, contents = Pieces(sums[0], sums[1], sums[2], min_bin * all_weight), rows["number"].tolist()
     if is_levelled:
-        pieces, contents = ordered_pools(rows["level"], rows["row_count"], pieces, PIECES)
+        pieces, contents = ordered_pools(rows["level"], rows["row_count"], pieces)
     return _Column(
         name, pieces, contents, (all_weight, all_outcome, all_weight / rows["all_rows"][0]), shapes
     )
@@ -108,7 +112,14 @@ def _chosen(column: _Column, merges: dict[Shape, Merge], has_event: bool) -> Mer
         sums.sum() for sums in (column.pieces.weight, column.pieces.outcome, column.pieces.square)
     )
     cost = TURN_COST * (1 if has_event else square / weight - (outcome / weight) ** 2)
-    return merges[max(column.shapes, key=lambda shape: merges[shape].worth - cost * (len(shape) - 1))]
+
+    def best(turns: int) -> Merge | None:
+        found = [merges[shape] for shape in column.shapes if len(shape) == turns + 1]
+        return max(found, key=lambda merge: merge.worth, default=None)
+
+    straight, turning = best(0), best(1)
+    assert straight is not None
+    return turning if turning and turning.worth > max(straight.worth, cost) + cost else straight
 
 
 def _bins(column: _Column, ends: list[int]) -> ColumnBins:

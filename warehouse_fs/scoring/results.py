@@ -48,8 +48,8 @@ def bins(
     with open_table(source, table, options, target=target) as opened:
         counts = count(opened.engine, plan(opened, target, options))
         note_likely_special(opened, counts)
-        if options.get("save_bins"):
-            score_and_save(opened, counts, options)
+        if options.get("save_bins") or counts.job.merging:
+            _note_chance(opened, counts, score_and_save(opened, counts, options))
         return bins_of(opened, counts)
 
 
@@ -148,6 +148,15 @@ def note_likely_special(table: Table, counts: Counts) -> None:
     found = {name: f.likely_special for name, f in counts.binning.findings.items() if f.likely_special}
     if found:
         table.notes.append(proposal(found))
+
+
+def _note_chance(table: Table, counts: Counts, scores: pd.DataFrame) -> None:
+    """The best of many merges makes even noise look orderly."""
+    noise = scores.loc[
+        (scores["verdict"] == "noise") & (scores["bins"] - (scores["missing"] > 0) > 1), "feature"
+    ]
+    if counts.job.merging and len(noise):
+        table.notes.append(f"The bins of {some(noise)} may differ by chance alone: `score` calls them noise.")
 
 
 def _as_frame(table: Table, counts: Counts, select: str, engine: Engine | None = None) -> pd.DataFrame:

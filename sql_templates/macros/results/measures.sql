@@ -38,7 +38,7 @@ wfs_shares AS (
         {{ wfs.reference_class(keys) }},
         -- By how much the other class leads the events, in the bins up to this one and in those before.
         sum(CASE WHEN is_event THEN -copies WHEN NOT is_event THEN copies END * weight / class_weight)
-            OVER (PARTITION BY {{ keys }} ORDER BY risk) AS lead_after,
+            OVER (PARTITION BY {{ keys }} ORDER BY risk ASC) AS lead_after,
         sum(CASE WHEN is_event THEN copies WHEN NOT is_event THEN -copies END * weight / class_weight)
             OVER (PARTITION BY {{ keys }} ORDER BY risk DESC) AS lead_before,
         {%- endif %}

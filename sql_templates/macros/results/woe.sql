@@ -29,7 +29,7 @@
 {%- set weight = 'CASE WHEN (%s) IS NOT NULL THEN copies * weight END' % is_event -%}
 {{ name }}_ranks AS (
     SELECT {{ kept }},
-        (sum({{ weight }}) OVER ({{ all }} ORDER BY woe)
+        (sum({{ weight }}) OVER ({{ all }} ORDER BY woe ASC)
             - sum({{ weight }}) OVER ({{ all }} ORDER BY woe DESC))
             / sum({{ weight }}) OVER ({{ all }}) AS rank_score,
         {%- for side, test in {'event': is_event, 'other': 'NOT (%s)' % is_event}.items() %}

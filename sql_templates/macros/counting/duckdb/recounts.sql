@@ -124,7 +124,8 @@ FROM (
             % (value, 'hugeint' if is_integer and is_vast else 'bigint')) -%}
         {%- do fractions.append('false' if is_integer else 'NOT ' ~ wfs.is_whole(value)) -%}
     {%- endfor -%}
-    SELECT {{ wfs.feature_name(job) }} AS feature, sum(bit_count(bits))::bigint AS distinct_values
+    SELECT {{ wfs.feature_name(job) }} AS feature,
+        sum(bit_count(bits))::bigint AS distinct_values
     FROM (
         SELECT place AS feature, bit_or(1::bigint << CAST({{ neighbours - 1 }} + rest AS int)) AS bits,
             bool_or(is_fraction) AS has_fraction
