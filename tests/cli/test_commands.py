@@ -12,7 +12,7 @@ import warehouse_fs as wfs
 from tests.support import oracle
 
 COLUMNS = """feature kind verdict reason held_out_gain gain gain_ratio split_info target_entropy
-symmetric_uncertainty chi_squared iv bins rows missing ranking_gain"""
+symmetric_uncertainty chi_squared iv bins rows missing ranking_gain gini ks"""
 
 
 def test_the_table_fits_a_terminal_and_notes_go_apart(cli, fixtures):

@@ -61,6 +61,8 @@ def built(request, tmp_path_factory, customers):
     if server:
         profiles = {"shop": {"target": adapter, "outputs": {adapter: server.profile()}}}
         (project / "profiles.yml").write_text(json.dumps(profiles))
+        settings = project / "dbt_project.yml"
+        settings.write_text(settings.read_text().replace("+file_format: parquet", ""))
     environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1", "DO_NOT_TRACK": "1"}
     done = subprocess.run(
         [sys.executable, HERE / "drive.py", adapter, table],

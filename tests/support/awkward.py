@@ -81,7 +81,7 @@ def engine_traps(rows=300):
             "x2": pick(1, 2, 3, 7),
             "x1": pick(0.5, 2.5, 12.0, -2.7),
             "class": pick("a", "B", "b", "A", "é", "Z", "a ", ""),
-            "weight": pick(0.1, 16777216.0, 2.7, None, type=pa.float32()),
+            "weight": pick(0.1, 16777216.0, 1.0000001, 1.0000002, None, type=pa.float32()),
             "row_count": pick(float("nan"), 1.0, 1e-300, 1e300),
             "bucket": pick("inf", "-Infinity", "1e999", "1e-999", " 1", "2", "NaN"),
             "ends_in_a_line": pick("1", "2", "3\n"),

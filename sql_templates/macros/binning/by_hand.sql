@@ -31,22 +31,3 @@
 {%- endfor -%}
 {{ name }} AS (SELECT * FROM {{ parts | join(' UNION ALL SELECT * FROM ') }})
 {%- endmacro %}
-
-{# The step `name`: the rules that were fitted, with the user's in their place. #}
-{% macro hand_cut_rule_step(job, name, ruled) -%}
-{%- set wfs = warehouse_fs -%}
-{%- set is_free = 'NOT ' ~ wfs.is_among('feature', job.cuts) -%}
-{{ name }} AS (
-    SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
-        is_numeric OR {{ wfs.is_among('feature', job.cuts) }} AS is_numeric,
-        CASE feature
-            {%- for feature, cuts in job.cuts.items() %}
-            WHEN {{ wfs.text(feature) }} THEN {{ wfs.cuts_array(cuts) }}
-            {%- endfor %}
-            ELSE cuts END AS cuts,
-        CASE WHEN {{ is_free }} THEN key_values END AS key_values,
-        CASE WHEN {{ is_free }} THEN tail_cuts ELSE {{ wfs.number_array([none]) }} END AS tail_cuts,
-        has_codes AND {{ is_free }} AS has_codes
-    FROM {{ ruled }}
-)
-{%- endmacro %}

@@ -131,14 +131,11 @@ wfs_facts AS (
 ),
 {{ wfs.kind_step(job, 'wfs_kinds', 'wfs_facts', wfs.ruled_columns(job)) }},
 -- How to bin each feature.
-{{ 'wfs_fitted' if job.cuts else 'wfs_ruled' }} AS (
+wfs_ruled AS (
     SELECT {{ wfs.listed(wfs.ruled_columns(job)) }},
         {{ wfs.fitted_rule(job) }}
     FROM wfs_kinds
 )
-{%- if job.cuts %},
-{{ wfs.hand_cut_rule_step(job, 'wfs_ruled', 'wfs_fitted') }}
-{%- endif %}
 {%- endmacro %}
 
 {# What a rule goes by, as aggregates over a feature's values. #}
@@ -167,22 +164,30 @@ wfs_facts AS (
         count(CASE WHEN NOT ({{ wfs.is_whole('number') }}) THEN 1 END){{ over }} AS fractions
 {%- endmacro %}
 
+{# A feature that the user cut (by_hand.sql) was counted by bin, so it shows no tail, code or key. #}
 {% macro fitted_rule(job) -%}
     {%- set wfs = warehouse_fs -%}
     {%- set infinity = wfs.number('inf') -%}
+    {%- set is_free = 'NOT ' ~ wfs.is_among('feature', job.cuts) if job.cuts else none -%}
+    {%- set if_free = 'CASE WHEN ' ~ is_free.replace('%', '%%') ~ ' THEN %s END' if is_free else '%s' -%}
+    {%- set tails = [] -%}
+    {%- for tail in wfs.tails() %}{% do tails.append(if_free % tail.name) %}{% endfor -%}
     is_numeric,
         CASE WHEN all_values = 0 THEN {{ wfs.array([infinity]) }}
+            {%- for feature, cuts in job.cuts.items() %}
+            WHEN feature = {{ wfs.text(feature) }} THEN {{ wfs.cuts_array(cuts) }}
+            {%- endfor %}
             {%- if job.period %}
             -- If the baseline has one value, leave a bin on each side for those of other periods.
             WHEN all_values = 1 AND abs(top) < 1e300
                 THEN {{ wfs.array(['top - greatest(abs(top) * 1e-12, 1e-300)', 'top', infinity]) }}
             {%- endif %}
             ELSE all_cuts END AS cuts,
-        {{ wfs.to_bigint(wfs.key_values(job)) }} AS key_values,
-        {{ wfs.array(wfs.tails() | map(attribute='name')) }} AS tail_cuts,
+        {{ wfs.to_bigint(if_free % wfs.key_values(job)) }} AS key_values,
+        {{ wfs.array(tails) }} AS tail_cuts,
         is_numeric AND coalesce(kind, 'numeric') = 'numeric' AND fractions = 0
             AND all_values BETWEEN {{ job.bins + 1 }} AND {{ wfs.most_codes() }}
-                AND {{ wfs.are_values_exact() }} AS has_codes
+                AND {{ wfs.are_values_exact() }}{{ ' AND ' ~ is_free if is_free else '' }} AS has_codes
 {%- endmacro %}
 
 {# The step from a feature's facts to the same with `is_numeric`. Text is numeric if it spells only numbers;
@@ -195,6 +200,9 @@ wfs_facts AS (
     SELECT {{ wfs.listed(keep + ['all_cuts', 'all_values', 'all_present', 'counted_values', 'top', 'bottom',
         'single_values', 'round_values', 'fractions'] + wfs.tails() | map(attribute='name') | list) }},
         CASE
+            {%- if job.cuts %}
+            WHEN {{ wfs.is_among('feature', job.cuts) }} THEN true
+            {%- endif %}
             WHEN kind = 'numeric' AND counted_values <= {{ wfs.most_codes() }}
                 AND counted_values * 2 <= all_present
                 AND greatest(top, -bottom) > {{ wfs.largest_exact() }} THEN false

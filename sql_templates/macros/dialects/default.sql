@@ -93,6 +93,10 @@
     {{ warehouse_fs.to_text(double) }}
 {%- endmacro %}
 
+{% macro default__widened(float) -%}
+    {{ warehouse_fs.to_double(warehouse_fs.to_text(float)) }}
+{%- endmacro %}
+
 {% macro default__one_decimal(double) -%}
     {{ warehouse_fs.to_text('round(%s, 1)' % double) }}
 {%- endmacro %}

@@ -104,6 +104,11 @@
     {{ return(warehouse_fs.spelling('double_text')(double)) }}
 {% endmacro %}
 
+{# A float32 as the double that its shortest decimal spells. #}
+{% macro widened(float) %}
+    {{ return(warehouse_fs.spelling('widened')(float)) }}
+{% endmacro %}
+
 {# A double as text with one decimal place. #}
 {% macro one_decimal(double) %}
     {{ return(warehouse_fs.spelling('one_decimal')(double)) }}

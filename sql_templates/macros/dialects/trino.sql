@@ -32,6 +32,11 @@
                 part -> IF(part[1] = '', 'e+', 'e-') || IF(length(part[2]) = 1, '0', '') || part[2]) END
 {%- endmacro %}
 
+{# A cast to text keeps seven digits, and some need nine. #}
+{% macro trino__widened(float) -%}
+    CAST(nullif(format('%s', {{ float }}), 'null') AS double)
+{%- endmacro %}
+
 {% macro trino__one_decimal(double) -%}
     CAST(CAST({{ double }} AS decimal(18, 1)) AS varchar)
 {%- endmacro %}

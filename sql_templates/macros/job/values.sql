@@ -84,7 +84,7 @@
     {%- set wfs = warehouse_fs -%}
     {%- if not wfs.is_float32(sql_type) %}{{ return(value) }}{% endif -%}
     CASE WHEN {{ wfs.is_whole(wfs.to_double(value)) }} THEN {{ wfs.to_double(value) }}
-            ELSE {{ wfs.to_double(wfs.to_text(value)) }} END
+            ELSE {{ wfs.widened(value) }} END
 {%- endmacro %}
 
 {# The same for a `cut` beside its `feature`, if that is a float32 and the cut is one of its values. #}
@@ -98,7 +98,7 @@
     {%- set narrowed = wfs.cast_to('CASE WHEN abs(%s) < 3.4e38 THEN %s END' % (cut, cut), 'float') -%}
     CASE WHEN {{ '' if job.long else wfs.is_among('feature', names) ~ ' AND ' -}}
         {{ wfs.to_double(narrowed) }} = {{ cut }}
-        THEN {{ wfs.to_double(wfs.to_text(narrowed)) }} ELSE {{ cut }} END
+        THEN {{ wfs.widened(narrowed) }} ELSE {{ cut }} END
 {%- endmacro %}
 
 {# The commonest spelling of each of a collated column's `most` largest levels. #}
