@@ -19,15 +19,12 @@
     {{ return(fields) }}
 {% endmacro %}
 
-{# Steps to `name`, with the fine counts of both. #}
-{% macro hand_cut_steps(job, name) -%}
-{%- set wfs, parts = warehouse_fs, [] -%}
-{%- for suffix, are_cut in {'_given': true, '_free': false}.items() -%}
-{%- set part = wfs.revised(job, **wfs.hand_cut_fields(job, are_cut)) -%}
-{%- if part.columns -%}
-{%- do parts.append(name ~ suffix) -%}
-{{ wfs.fine_steps(part, parts[-1]) }},
-{% endif -%}
-{%- endfor -%}
-{{ name }} AS (SELECT * FROM {{ parts | join(' UNION ALL SELECT * FROM ') }})
-{%- endmacro %}
+{# A job, as the one or two that an engine must count. #}
+{% macro counted_apart(job) %}
+    {%- if not job.cuts %}{{ return([job]) }}{% endif -%}
+    {%- set parts = [] -%}
+    {%- for are_cut in [false, true] -%}
+        {%- do parts.append(warehouse_fs.revised(job, **warehouse_fs.hand_cut_fields(job, are_cut))) -%}
+    {%- endfor -%}
+    {{ return(parts | selectattr('columns') | list) }}
+{% endmacro %}

@@ -21,7 +21,7 @@
 {%- if job.period -%}
 {{ wfs.period_steps(job) }},
 {% endif -%}
-{{ (wfs.hand_cut_steps if job.cuts else wfs.fine_steps)(job, 'wfs_fine') }}
+{{ wfs.fine_steps(job, 'wfs_fine') }}
 {%- endmacro %}
 
 {# Those, and on to `wfs_counts`. #}

@@ -6,18 +6,13 @@
     {{ return(warehouse_fs.backticked(name, 'Hive', unreadable=['${', '.', ':', ',', ';', '\n'])) }}
 {% endmacro %}
 
-{# Hive 2.3 may fail to estimate the size of a constant array, as a column is whose rows hold the same one.
-   So a spare row holds a computed array, and is dropped. #}
+{# Hive 2.3 may fail to estimate the size of a constant array of structs. #}
 {% macro hive__literal_rows(names, rows) -%}
-    {%- set spare = [] -%}
-    {%- for value in rows[0] | map('string') -%}
-        {%- do spare.append('sort_array(%s)' % value if value.startswith('array(') else value) -%}
-    {%- endfor -%}
-    SELECT {{ names | join(', ') }} FROM (SELECT stack({{ rows | length + 1 }}
-        {%- for row in [spare] + rows %},
-        {{ 'true' if loop.first else 'false' }}, {{ row | join(', ') }}
+    SELECT stack({{ rows | length }}
+        {%- for row in rows %},
+        {{ row | join(', ') }}
         {%- endfor %}
-    ) AS (is_spare, {{ names | join(', ') }})) AS stacked WHERE NOT is_spare
+    ) AS ({{ names | join(', ') }})
 {%- endmacro %}
 
 {% macro hive__try_double(text) -%}

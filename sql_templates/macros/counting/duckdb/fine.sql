@@ -6,10 +6,13 @@
    what the table does not need (warehouse_fs/engines/duckdb/counting.py). #}
 
 {% macro duckdb__fine_steps(job, name) -%}
-{%- set wfs = warehouse_fs -%}
+{%- set wfs, batches = warehouse_fs, [] -%}
+{%- for part in wfs.counted_apart(job) -%}
+    {%- do batches.extend(wfs.column_batches(part, wfs.duckdb_batch_size())) -%}
+{%- endfor -%}
 -- The fine counts: the rows of each column by level or by bucket, and by class.
 {{ name }} AS (
-{%- for batch in wfs.column_batches(job, wfs.duckdb_batch_size()) %}
+{%- for batch in batches %}
 {%- set numbers = wfs.gridded_columns(batch) %}
 {{ '' if loop.first else 'UNION ALL ' }}(WITH
 {{ wfs.duckdb_source_step(batch) }},
