@@ -20,7 +20,14 @@ settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Workers, which start after this, would fight over the cores with their libraries' threads."""
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 def pytest_addoption(parser):
+    parser.addoption("--public", action="store_true", help="Test on the public data sets too.")
     parser.addoption(
         "--engines", default="", help=f"Test these beside DuckDB: all, or some of {','.join(OTHER_ENGINES)}."
     )
@@ -46,7 +53,9 @@ def fixtures():
 
 
 @pytest.fixture(scope="session")
-def public_data():
+def public_data(pytestconfig):
+    if not pytestconfig.getoption("public"):
+        pytest.skip("needs --public, and the public data sets")
     folder = Path(os.environ.get("WFS_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("needs the public data sets (see docs/architecture.md)")
