@@ -27,10 +27,18 @@ def pytest_configure(config):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--public", action="store_true", help="Test on the public data sets too.")
+    parser.addoption("--slow", action="store_true", help="Run the slow tests too, and those on public data.")
     parser.addoption(
         "--engines", default="", help=f"Test these beside DuckDB: all, or some of {','.join(OTHER_ENGINES)}."
     )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if not config.getoption("slow") and (
+            item.get_closest_marker("slow") or "public_data" in item.fixturenames
+        ):
+            item.add_marker(pytest.mark.skip(reason="needs --slow"))
 
 
 def need(what, is_there):
@@ -53,9 +61,7 @@ def fixtures():
 
 
 @pytest.fixture(scope="session")
-def public_data(pytestconfig):
-    if not pytestconfig.getoption("public"):
-        pytest.skip("needs --public, and the public data sets")
+def public_data():
     folder = Path(os.environ.get("WFS_PUBLIC_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("needs the public data sets (see docs/architecture.md)")

@@ -25,6 +25,7 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.stem
 )
+@pytest.mark.slow
 def test_examples_run(page, fixtures, tmp_path):
     shutil.copytree(fixtures, tmp_path / "fixtures")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

@@ -16,9 +16,10 @@ class InputError(ValueError):
 
 
 def without_secrets(text: str) -> str:
-    """The text with no password, and no settings, in any URL."""
+    """The text with no password, in a URL or in libpq's other form, and without a URL's settings."""
     text = re.sub(r"(\w:/+[^/:@\s]*):\S.*@", r"\1@", text)
-    return re.sub(r"(\w:/+[^\s?]*)\?\w+=[^\s']*", r"\1", text)
+    text = re.sub(r"(\w:/+[^\s?]*)\?[&\w]+=[^\s']*", r"\1", text)
+    return re.sub(r"(?i)(password *= *)(\\?'[^']*'|[^\s']+)", r"\1...", text)
 
 
 def not_found(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -67,6 +67,8 @@ class SavedFit:
     bins: list[tuple[str, str | None, float, float | None]]
     """Each feature, bin, WoE and share of the weight. The bin of missing values is None."""
     ginis: Mapping[str, float | None]
+    edited: list[str]
+    """The features whose bins were changed since, so that none of this is about them."""
 
 
 @dataclass(frozen=True)

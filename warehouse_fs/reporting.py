@@ -7,6 +7,7 @@ import pandas as pd
 
 from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
+from warehouse_fs.binning import MERGING_BINNERS
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError
 from warehouse_fs.output.report import bins, pages, provenance, sections
@@ -49,7 +50,7 @@ def report(
             if target is not None:
                 opened = opened.settled(opened.types)  # Both counts must see the same rows.
             counted["drift"] = count(
-                opened.engine, plan(opened, target, options, drift, period or ANY_PERIOD, baseline)
+                opened.engine, plan(opened, target, _unmerged(options), drift, period or ANY_PERIOD, baseline)
             )
             result = drift_of(opened, counted["drift"])
             page["drift"] = sections.drift(result)
@@ -66,3 +67,10 @@ def report(
     page["notes"] = result.attrs["notes"] = list(dict.fromkeys(opened.notes))
     pages.write(path, "report.html", **page, **sections.verdicts(page))
     return result
+
+
+def _unmerged(options: Scoring) -> Scoring:
+    """Merged bins can hide a shift, so drift goes by quantiles."""
+    if options.get("binning") not in MERGING_BINNERS:
+        return options
+    return options | {"binning": "quantile", "min_bin": None, "direction": None}

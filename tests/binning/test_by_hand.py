@@ -64,7 +64,7 @@ def test_cuts_by_hand_leave_the_other_columns_to_the_binner(cli, fixtures, binni
     customers, options = fixtures / "customers.csv", {"target": "churn", "binning": binning}
     done = cli(
         *["bins", customers, "--target", "churn", "--binning", binning, "--format", "json"],
-        *["--cuts", "tenure=12,6", "--cuts", "signed_up=2026-02-28", "--special", "support_calls=0"],
+        *["--cuts", "tenure=12,6", "--cuts", "signed_up=20260228", "--special", "support_calls=0"],
     )
     bins, frame = pd.DataFrame(json.loads(done.stdout)).set_index("feature"), pd.read_csv(customers)
     assert list(bins.loc["tenure", "rows"]) == list(
@@ -118,6 +118,10 @@ def test_cuts_and_groups_can_be_edited_and_refitted(fixtures, tmp_path):
     path.write_text(json.dumps(document))
     with pytest.raises(wfs.InputError, match="'contract', 'tenure' .* were changed"):
         wfs.apply(path, customers, woe=True)
+    unfitted = wfs.score(customers, target="churn", use_bins=path)
+    assert unfitted[["gini", "psi"]].isna().all(axis=None) and "were edited" in " ".join(
+        unfitted.attrs["notes"]
+    )
     wfs.bins(customers, target="churn", use_bins=path, save_bins=refitted)
     frame, woe = pd.read_csv(customers), wfs.apply(refitted, customers, woe=True)
     is_event, places = frame["churn"] == "yes", np.where(frame["tenure"] == 1, 2, frame["tenure"] > 10)

@@ -40,7 +40,7 @@ def test_it_gives_the_file_and_the_values_of_the_commands(tmp_path, role):
 
 def test_one_row_of_nothing_or_of_new_values():
     encoder = WoeEncoder().set_output(transform="pandas").fit(X, Y)
-    nothing = encoder.transform(pd.DataFrame(dict.fromkeys(X, [None]), index=[7]))
+    nothing = encoder.transform(pd.DataFrame(dict.fromkeys(X, [np.nan]), index=[7]))
     missing = encoder.bins_[encoder.bins_["bin"].isna()].set_index("feature")["woe"]
     assert nothing.loc[7].to_dict() == pytest.approx(missing.to_dict())
     assert encoder.transform(X[:1].assign(colour="new"))["colour"][0] == 0

@@ -102,6 +102,7 @@ def test_counts_are_rows_and_the_scale_of_weights_is_nothing():
 
 
 @pytest.mark.parametrize("binning", ["monotone", "optimal"])
+@pytest.mark.slow
 def test_noise_does_not_get_through(binning):
     random = np.random.default_rng(1)
     columns = {f"n{place}": random.normal(size=3000) for place in range(150)}
@@ -155,9 +156,46 @@ def test_bad_settings(options, message):
         wfs.bins(small_table(0).assign(y=lambda frame: frame.index % 3), target="y", **options)
 
 
+@pytest.mark.slow
 def test_noise_seldom_turns_and_bins_says_that_it_is_noise():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(3000, 100))).add_prefix("c").assign(y=random.random(3000) < 0.2)
     bins = wfs.bins(frame, target="y", binning="optimal")
     assert bins.groupby("feature")["event_rate"].agg(turns).mean() <= 0.05
-    assert "may differ by chance alone" in bins.attrs["notes"][-1]
+    assert "may differ by chance alone" in " ".join(bins.attrs["notes"])
+
+
+def test_drift_never_goes_by_merged_bins(tmp_path):
+    frame = small_table(0, values=300, rows=2000).assign(half=np.arange(2000) // 1000)
+    frame["channel"] = np.where((frame.index % 5 == 0) == frame["half"], "shop", "web")
+    with pytest.raises(wfs.InputError, match="hide a shift"):
+        wfs.drift(frame, target="y", by="half", binning="optimal")
+    wfs.report(frame, target="y", drift="half", binning="optimal", min_bin=0.1, output=tmp_path / "r.html")
+    assert (
+        f"{oracle.psi(frame['channel'][:1000], frame['channel'][1000:]):.3f}"
+        in (tmp_path / "r.html").read_text()
+    )
+
+
+def test_a_key_that_a_filter_made_common_is_in_no_group(tmp_path):
+    frame = pd.DataFrame(
+        {"contact": [f"p{n % 10}@example.com" for n in range(100)], "y": np.arange(100) % 10 < 5}
+    )
+    wfs.report(
+        frame, target="y", binning="optimal", output=tmp_path / "r.html", save_bins=tmp_path / "b.json"
+    )
+    assert not [file for file in tmp_path.iterdir() if "@example" in file.read_text()]
+
+
+def test_a_special_level_joins_no_group_and_levels_take_no_direction():
+    frame = small_table(0).assign(x=lambda frame: frame["x"].mask(frame.index % 100 == 0, -9))
+    options = {"target": "y", "categorical": "x", "binning": "optimal"}
+    assert wfs.bins(frame, special=-9, **options).set_index("bin").loc["-9", "rows"] == 6
+    with pytest.raises(wfs.InputError, match="no direction"):
+        wfs.bins(frame, direction={"x": "up"}, **options)
+
+
+def test_a_wrong_direction_gets_a_note():
+    frame = pd.DataFrame({"x": np.arange(1000) % 4, "y": np.arange(1000) % 4 + np.arange(1000) % 7 > 5})
+    scores = wfs.score(frame, target="y", binning="monotone", direction={"x": "down"})
+    assert "'x' merged into one bin" in " ".join(scores.attrs["notes"])

@@ -83,6 +83,7 @@ def assert_model(project, model, expected, *keys):
     oracle.assert_same(found.sort_values(list(keys)), expected.sort_values(list(keys)))
 
 
+@pytest.mark.slow
 def test_models_equal_the_functions(built, customers):
     assert_model(built, "scores", wfs.score(customers, target="churn", exclude="batch"), "feature")
     assert_model(
@@ -97,6 +98,7 @@ def test_models_equal_the_functions(built, customers):
     )
 
 
+@pytest.mark.slow
 def test_special_values_cuts_and_saved_woe(built, customers):
     options = {
         "features": "tenure,support_calls",
@@ -107,6 +109,7 @@ def test_special_values_cuts_and_saved_woe(built, customers):
     assert_model(built, "woe", wfs.apply(SAVED, customers, woe=True, keep="customer_id"), "customer_id")
 
 
+@pytest.mark.slow
 def test_counts_taken_batch_by_batch_equal_a_full_run(built, customers):
     bins, scores = (pd.read_parquet(built / f"{model}.parquet") for model in ("rebinned", "rescored"))
     assert sorted(bins["upper"].dropna()) == [6, 12, 24, 40, 60.5]
@@ -114,6 +117,7 @@ def test_counts_taken_batch_by_batch_equal_a_full_run(built, customers):
     oracle.assert_scores(scores, bins, customers, "churn")
 
 
+@pytest.mark.slow
 def test_generic_tests_catch_a_leak_and_a_drift(built):
     statuses = json.loads((built / "tests.json").read_text())
     assert statuses == {

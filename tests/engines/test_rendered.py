@@ -142,6 +142,7 @@ def test_a_large_sorted_table_is_cut_within_one_percent(rendered):
     assert list(bins.loc["rare", "rows"]) == [rows - 1, 1]
 
 
+@pytest.mark.slow
 def test_very_many_columns(rendered, warehouse):
     random = np.random.default_rng(0)
     columns = [

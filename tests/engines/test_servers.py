@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from urllib.parse import quote, urlsplit
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 import pytest
 
 import warehouse_fs as wfs
+from tests.conftest import need
 from tests.support import oracle, servers
 from tests.support.clickhouse_front import PASSWORDS
 from tests.support.tables import mixed
@@ -265,7 +267,28 @@ def test_a_missing_driver_gives_the_install_command(monkeypatch, dialect):
     assert f'pip install ".[{dialect}]"' in failure(f"{dialect}://analyst:s3cret@{servers.HOST}/shop")
 
 
-@pytest.mark.parametrize("source", ["mysql://a:s3cret@host/db", "postgresql:/a:s3cret@host/db"])
+@pytest.mark.parametrize(
+    "source",
+    ["mysql://a:s3cret@host/db", "postgresql:/a:s3cret@host/db", "host=h password=s3cret dbname=shop"],
+)
 def test_a_url_that_is_none_of_ours_is_not_repeated(source, fixtures):
     failure(source)
     failure(fixtures / "players.csv", source)
+
+
+@pytest.mark.parametrize(
+    "setting", ["verify=/none.pem", "cert=/none.pem", "timezone=Foo", "request_timeout=0"]
+)
+def test_a_bad_setting_is_refused_before_connecting(setting):
+    need("trino", find_spec("trino"))
+    assert setting[:4] in failure(f"trino://a@{servers.HOST}:{servers.free_port()}/memory?{setting}")
+
+
+def test_a_password_among_the_settings_and_a_database_without_an_encoding(on_postgres, tmp_path):
+    on_postgres.run(
+        "CREATE DATABASE plain ENCODING SQL_ASCII LOCALE 'C' LOCALE_PROVIDER libc TEMPLATE template0"
+    )
+    url = on_postgres.url.removesuffix("postgres") + "plain?&password=a' s3cret"
+    query = "SELECT n % 2 AS y, 'level ' || n % 4 AS x FROM generate_series(1, 200) AS n"
+    assert list(wfs.report(url, query=query, target="y", output=tmp_path / "r.html")["bins"]) == [4]
+    assert "s3cret" not in (tmp_path / "r.html").read_text()

@@ -17,6 +17,7 @@ from warehouse_fs.sklearn import L1GbdtSelector
     [{"users": 60_000}, {"users": 100_000, "tower": True}, {"users": 400_000, "click_rate": 0.005}],
     ids=["plain", "tower", "rare clicks"],
 )
+@pytest.mark.slow
 def test_real_sites_are_kept_and_noise_is_not(scene):
     log = generate(**scene, seed=1)
     split = train_test_split(log.counts, log.clicked, test_size=20_000, shuffle=False)

@@ -14,6 +14,7 @@ FIXED = {"bins": 3, "penalty": 4, "a1": 0.3, "a2": 0.3, "a3": 0.3}
 
 @pytest.mark.filterwarnings("ignore:No features were selected")
 @parametrize_with_checks([L1GbdtSelector()])
+@pytest.mark.slow
 def test_estimator_checks(estimator, check):
     check(estimator)
 

@@ -117,6 +117,7 @@ def test_cross_validation_equals_scikit_learns_on_the_same_folds():
     np.testing.assert_allclose(errors["ridge_rrmse"] - added, errors["rrmse"])
 
 
+@pytest.mark.slow
 def test_pure_noise_is_not_predicted():
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(200, 8))).add_prefix("x")

@@ -86,6 +86,7 @@ def test_a_baseline_that_is_no_period_is_refused(on_duckdb, baseline):
 
 
 @pytest.mark.parametrize("rows", [1_000, 5_000, 30_000])
+@pytest.mark.slow
 def test_two_samples_of_one_distribution_are_stable(rows):
     random, size = np.random.default_rng(rows), 2 * rows
     shapes = [

@@ -53,8 +53,8 @@ def test_a_numeric_target_is_still_binned(saved):
     frame, path, _ = saved
     amounts = frame.assign(y=np.random.default_rng(0).normal(size=len(frame)))
     oracle.assert_same(
-        wfs.score(amounts, target="y", use_bins=path).drop(columns=["saved_gini", "psi"]),
-        wfs.score(amounts, target="y", exclude="token"),
+        wfs.score(amounts, target="y", use_bins=path).iloc[:, :-4],
+        wfs.score(amounts, target="y", exclude="token").iloc[:, :-2],
     )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warehouse_fs.binning.merging import Floats, Pieces
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import ColumnBins
-from warehouse_fs.privacy import is_rare
+from warehouse_fs.privacy import is_small
 from warehouse_fs.render import macros
 
 MOST_POOLS = 100
@@ -28,7 +28,7 @@ def ordered_pools(levels: NDArray, rows: Floats, pieces: Pieces) -> tuple[Pieces
     other, sums = macros("duckdb").other_level(), np.array([pieces.weight, pieces.outcome, pieces.square])
     is_large = pieces.weight >= max(pieces.least_weight, pieces.weight.sum() / MOST_POOLS)
     is_named = (is_large | (pieces.weight >= _weight_to_trust(pieces))) & (levels != other)
-    is_named &= ~np.array([is_rare(size, total) for total in [rows.sum()] for size in rows])
+    is_named &= ~np.array(list(map(is_small, rows)))  # It may be a key, which a filter has made common.
     is_named[np.argsort(-pieces.weight, kind="stable")[macros("duckdb").most_levels() :]] = False
     names, pooled = levels[is_named], sums[:, is_named]
     if not is_named.all():

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from warehouse_fs.binning.groups import grouped_bins, ordered_pools
 from warehouse_fs.binning.merging import Floats, Merge, Pieces, Shape, best_merges
 from warehouse_fs.engines import Engine
+from warehouse_fs.errors import InputError
 from warehouse_fs.job import Binning, ColumnBins, Job
 
 PIECES = {5_000: 200, 50_000: 120, math.inf: 70}
@@ -44,19 +45,40 @@ def merged_bins(engine: Engine, job: Job, fine: str, plain: Binning, may_turn: b
     table = engine.fetch(engine.macros.pieces_query(job, fine, sorted(levelled), most))
     found = {name: table[name].to_numpy() for name in table.column_names}
     starts = np.unique(found["feature"], return_index=True)[1]
-    columns = []
+    columns, apart = [], {}
     for start, stop in pairwise([*sorted(starts), len(table)]):
         rows = {name: values[start:stop] for name, values in found.items()}
-        name, direction = rows["feature"][0], job.merging.directions.get(rows["feature"][0])
-        free = [RISING, FALLING, *(TURNING if may_turn else [])]
-        shapes = {None: free, 1: [RISING], -1: [FALLING]}[1 if name in levelled else direction]
-        columns.append(_column(name, rows, job.merging.min_bin, name in levelled, shapes))
+        name = rows["feature"][0]
+        if name in levelled:
+            is_special = np.isin(rows["level"], _special_levels(engine, job, name))
+            apart[name] = [[level] for level in rows["level"][is_special]]
+            rows = {key: values[~is_special] for key, values in rows.items()}
+        if len(rows["feature"]):
+            shapes = _shapes(name, job.merging.directions.get(name), name in levelled, may_turn)
+            columns.append(_column(name, rows, job.merging.min_bin, name in levelled, shapes))
 
     merged = dict(plain.columns)
     columns.sort(key=lambda column: len(column.contents))
     for start in range(0, len(columns), COLUMNS_AT_ONCE):
         merged |= _solved(columns[start : start + COLUMNS_AT_ONCE], has_event=job.event is not None)
+    for name, bins in merged.items():
+        if bins.groups and apart[name]:
+            merged[name] = grouped_bins(name, [*bins.groups.values(), *apart[name]])
     return replace(plain, columns=merged, is_supervised=True)
+
+
+def _special_levels(engine: Engine, job: Job, feature: str) -> list[str]:
+    """How a column of levels may spell its special values."""
+    values = [one["value"] for one in engine.macros.column_special(job.special, feature)]
+    return [spelling for value in values for spelling in (str(value), str(value).removesuffix(".0"))]
+
+
+def _shapes(feature: str, direction: int | None, is_levelled: bool, may_turn: bool) -> list[Shape]:
+    if direction and is_levelled:
+        raise InputError(f"{feature!r} holds levels, which have no order, so it takes no direction.")
+    if direction or is_levelled:
+        return [FALLING if direction == -1 else RISING]
+    return [RISING, FALLING, *(TURNING if may_turn else [])]
 
 
 def _column(

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from warehouse_fs.errors import InputError, not_found
 
-_ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,19 @@ class Address:
 
     def seconds(self, setting: str, default: int) -> int:
         value = self.settings.get(setting, str(default))
-        if not value.isdecimal():
-            raise InputError(f"The URL's {setting} must be a whole number of seconds.")
+        if not value.isdecimal() or not int(value):
+            raise InputError(f"The URL's {setting} must be a whole number of seconds, 1 or more.")
         return int(value)
+
+    def check_files(self, *settings: str) -> None:
+        for setting in settings:
+            value = self.settings.get(setting, "true")
+            if value.lower() not in ANSWERS and not Path(value).exists():
+                raise InputError(f"The file that the URL's {setting} names does not exist. Check its path.")
 
     def is_on(self, setting: str) -> bool | None:
         """None if the setting is not given."""
         value = self.settings.get(setting)
-        if value is not None and value.lower() not in _ANSWERS:
+        if value is not None and value.lower() not in ANSWERS:
             raise InputError(f"The URL's {setting} must be true or false.")
-        return None if value is None else _ANSWERS[value.lower()]
+        return None if value is None else ANSWERS[value.lower()]

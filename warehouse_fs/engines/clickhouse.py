@@ -65,6 +65,7 @@ class ClickHouse(ServerEngine):
     @classmethod
     def connect(cls, address: Address) -> "ClickHouse":
         address.check_settings(_SETTINGS)
+        address.check_files(*_FILES)
         host, port = address.host_and_port()
         files: dict[str, Any] = {name: address.settings[name] for name in _FILES if name in address.settings}
         is_secure = address.is_on("secure")

@@ -23,6 +23,7 @@ COST_OF_A_CELL = 0.1
 _SETTINGS = {
     "transaction_read_only": "on",
     "extra_float_digits": "1",  # Doubles as text lose no digit.
+    "client_encoding": "UTF8",
     "DateStyle": "ISO",
     "enable_sort": "off",  # The planner cannot tell how few groups there are.
     "jit": "off",  # Compiling an expression of many columns takes longer than it saves.
@@ -145,6 +146,8 @@ class PostgreSQL(ServerEngine):
             return cause, trouble_in(error.sqlstate, _BY_STATE)
         if not isinstance(error, psycopg.OperationalError):
             return cause, Trouble.OTHER
-        if not cause.startswith(("connection failed", "connection timeout", "failed to resolve")):
+        if not cause.startswith(
+            ("connection failed", "connection is bad", "connection timeout", "failed to resolve")
+        ):
             return cause, Trouble.DROPPED
         return cause, trouble_in(cause, _BY_WORDS, Trouble.CONNECTING)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
+from zoneinfo import available_timezones
 
 import requests
 import trino
 from trino.exceptions import HttpError, TrinoConnectionError, TrinoQueryError
 
-from warehouse_fs.engines.address import Address
+from warehouse_fs.engines.address import ANSWERS, Address
 from warehouse_fs.engines.server import ROWS_PER_BLOCK, Blocks, Listed, ServerEngine
 from warehouse_fs.engines.troubles import Trouble, network_cause
-from warehouse_fs.errors import InputError
+from warehouse_fs.errors import InputError, not_found
 
 TLS_PORTS = (443, 8443)
 
@@ -58,6 +59,9 @@ class Trino(ServerEngine):
     @classmethod
     def connect(cls, address: Address) -> "Trino":
         address.check_settings(_SETTINGS)
+        address.check_files("verify", "cert", "key")
+        if (zone := address.settings.get("timezone")) and zone not in available_timezones():
+            raise not_found("time zone", zone, sorted(available_timezones()))
         (host, port), settings = address.host_and_port(), address.settings
         user, (catalog, schema, *_) = address.user or getpass.getuser(), [*address.path, None, None]
         auth = _authentication(address, user)
@@ -132,9 +136,7 @@ class Trino(ServerEngine):
 def _session(verify: str) -> requests.Session:
     """REQUESTS_CA_BUNDLE would override a session's own `verify`, but not a request's."""
     session: Any = requests.Session()
-    session.request = partial(
-        session.request, verify={"true": True, "false": False}.get(verify.lower(), verify)
-    )
+    session.request = partial(session.request, verify=ANSWERS.get(verify.lower(), verify))
     return session
 
 

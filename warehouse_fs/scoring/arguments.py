@@ -134,14 +134,16 @@ def _under_saved_bins(
     else:
         columns = {name: column.for_long(types[chosen["long"][1]]) for name, column in columns.items()}
     fitted = [
-        (name, bin, column.woe_of(bin), column.bin_shares.get(bin))
+        (name, bin, 0 if column.is_edited else column.woe_of(bin), column.bin_shares.get(bin))
         for name, column in columns.items()
         for bin in dict.fromkeys([*column.woe, *column.bin_shares, None])
     ]
+    ginis = {name: column.gini for name, column in columns.items()}
+    edited = [name for name, column in columns.items() if column.is_edited]
     binning = Binning(
         {name: column.bins for name, column in columns.items()},
         is_supervised=saved.is_supervised,
-        saved=SavedFit(saved.event, fitted, {name: column.gini for name, column in columns.items()}),
+        saved=SavedFit(saved.event, fitted, ginis, edited),
     )
     return chosen | {
         "binning": binning,

@@ -1,6 +1,7 @@
 """What the user says about single columns' bins: special values, cuts and directions."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, date, datetime
 from typing import Any, TypeAlias
@@ -69,6 +70,8 @@ def _special(given: Special, names: Collection[str] | None) -> list[float] | dic
 def _cuts(name: str, given: Values, sql_type: str, is_long: bool) -> list[float]:
     rendering = macros("duckdb")
     takes_dates = is_long or rendering.type_family(sql_type) in DATE_TYPES
+    if not is_long and takes_dates and isinstance(given, str):  # 20260131 is a date, and not seconds.
+        given = re.sub(r"\b(\d{4})(\d\d)(\d\d)\b", r"\1-\2-\3", given)
     cuts = _numbers(given, f"The cuts of {name!r}", takes_dates)
     if len(cuts) >= rendering.most_bins():
         raise InputError(f"{name!r} has {len(cuts):,} cuts, and the limit is {rendering.most_bins() - 1}.")

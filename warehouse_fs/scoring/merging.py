@@ -22,9 +22,8 @@ def with_merging(table: Table, job: Job, options: Scoring) -> Job:
     min_bin = MIN_BIN if min_bin is None else min_bin
     check_number("The least bin", min_bin, lambda share: 0 <= share <= 0.5, "a share from 0 to 0.5")
     directions = directions_of(direction, None if job.long else table.types)
-    for column in job.columns:
-        if column.name in directions and (column.kind == "categorical" or column.name in job.cuts):
-            raise InputError(f"{column.name!r} is levels, or has your own cuts, so it takes no direction.")
+    if both := [name for name in directions if name in job.cuts]:
+        raise InputError(f"{both[0]!r} has your own cuts, so it takes no direction.")
     return replace(job, merging=Merging(float(min_bin), directions, _outcomes(table, job)))
 
 

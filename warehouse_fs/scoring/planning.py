@@ -5,7 +5,7 @@ from typing import Any
 
 from warehouse_fs.binning import BINNERS, SavedBins
 from warehouse_fs.columns import Names
-from warehouse_fs.errors import InputError, not_found
+from warehouse_fs.errors import InputError, not_found, some
 from warehouse_fs.job import Job
 from warehouse_fs.scoring.arguments import Scoring, new_job, used_columns
 from warehouse_fs.scoring.merging import with_merging
@@ -52,5 +52,12 @@ def _note_differences(table: Table, job: Job, saved: SavedBins, options: Scoring
     if is_other_class and options.get("event") is None:
         table.notes.append(
             f"The saved bins take {saved.event!r} as the event. Pass it as --event to compare WoE."
+        )
+    if (edited := [column.name for column in saved.columns if column.is_edited]) and not options.get(
+        "save_bins"
+    ):
+        table.notes.append(
+            f"The bins of {some(edited)} were edited, so they have no Gini or PSI until you refit them: "
+            "add --save-bins NEW.json."
         )
     check_job_fits(table, job, saved.columns)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from warehouse_fs import progress
 from warehouse_fs.atomic import check_destination
+from warehouse_fs.binning import MERGING_BINNERS
 from warehouse_fs.binning.special import proposal
 from warehouse_fs.columns import Names
 from warehouse_fs.engines import Engine, signed_codes
@@ -49,7 +50,7 @@ def bins(
         counts = count(opened.engine, plan(opened, target, options))
         note_likely_special(opened, counts)
         if options.get("save_bins") or counts.job.merging:
-            _note_chance(opened, counts, score_and_save(opened, counts, options))
+            score_and_save(opened, counts, options)
         return bins_of(opened, counts)
 
 
@@ -68,6 +69,10 @@ def drift(
     `attrs["notes"]` names the baseline.
     """
     check_scoring(source, options)
+    if options.get("binning") in MERGING_BINNERS:
+        raise InputError(
+            "Merged bins can hide a shift, so drift takes none. Drop --binning, or --use-bins saved ones."
+        )
     if options.get("save_bins"):
         raise InputError("drift does not save bins. Use `bins --save-bins`, with --where for the baseline.")
     with open_table(source, table, options, target=target) as opened:
@@ -84,6 +89,8 @@ def check_scoring(source: Source, options: Scoring) -> None:
 def score_and_save(table: Table, counts: Counts, options: Scoring) -> pd.DataFrame:
     """As `scores_of`. If the options ask for it, the bins are saved, without those of identifiers."""
     scores = scores_of(table, counts)
+    if counts.job.merging:
+        _note_merges(table, overall(scores))
     if path := options.get("save_bins"):
         totals = overall(scores)
         identifiers = list(totals.loc[totals["verdict"] == "identifier", "feature"])
@@ -106,7 +113,9 @@ def scores_of(table: Table, counts: Counts) -> pd.DataFrame:
     )
     keys = list(judged.columns[: judged.columns.get_loc("feature") + 1])
     aligned = judged[keys].merge(measured, how="left", on=keys)
-    return judged.assign(**{name: aligned[name] for name in judged if name not in (*keys, *JUDGEMENTS)})
+    for name in judged.columns.difference([*keys, *JUDGEMENTS]):
+        judged[name] = aligned[name]
+    return judged
 
 
 def scores_alone(table: Table, job: Job) -> pd.DataFrame:
@@ -150,13 +159,16 @@ def note_likely_special(table: Table, counts: Counts) -> None:
         table.notes.append(proposal(found))
 
 
-def _note_chance(table: Table, counts: Counts, scores: pd.DataFrame) -> None:
-    """The best of many merges makes even noise look orderly."""
-    noise = scores.loc[
-        (scores["verdict"] == "noise") & (scores["bins"] - (scores["missing"] > 0) > 1), "feature"
-    ]
-    if counts.job.merging and len(noise):
+def _note_merges(table: Table, scores: pd.DataFrame) -> None:
+    """The best of many merges makes even noise look orderly, and the constraints may flatten an effect."""
+    is_split, verdict = scores["bins"] - (scores["missing"] > 0) > 1, scores["verdict"]
+    if len(noise := scores.loc[is_split & (verdict == "noise"), "feature"]):
         table.notes.append(f"The bins of {some(noise)} may differ by chance alone: `score` calls them noise.")
+    if len(flat := scores.loc[~is_split & (verdict == "useful"), "feature"]):
+        table.notes.append(
+            f"The values of {some(flat)} merged into one bin, though they are useful. "
+            "Check --direction, lower --min-bin, or use --binning optimal."
+        )
 
 
 def _as_frame(table: Table, counts: Counts, select: str, engine: Engine | None = None) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted
@@ -51,6 +52,8 @@ class WoeEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         frame, target = with_target(as_frame(self, X), y)
+        if "" in frame:
+            raise InputError("A column of X has no name. Give it one.")
         frame, weighing = with_weights(frame, sample_weight)
         options: Scoring = self.get_params() | weighing
         with open_table(frame, target=target) as table:
@@ -74,7 +77,10 @@ class WoeEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         frame = as_frame(self, X, reset=False)
         if not self.saved_.columns:
             return np.zeros(frame.shape)
-        encoded = apply(self.saved_, frame[[column.name for column in self.saved_.columns]], woe=True)
+        used = frame[[column.name for column in self.saved_.columns]]
+        # A column of nothing but NaN has no type of its own.
+        empty = [name for name, values in used.items() if pd.isna(values[:1]).all() and values.isna().all()]
+        encoded = apply(self.saved_, used.assign(**dict.fromkeys(empty)), woe=True)
         for note in encoded.attrs["notes"]:
             warnings.warn(note, stacklevel=2)
         return encoded.reindex(columns=frame.columns, fill_value=0).to_numpy(float)

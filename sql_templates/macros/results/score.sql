@@ -57,6 +57,7 @@ wfs_counts AS (SELECT * FROM {{ counts }})
 {% macro score_query(job, counts=none) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set order = ['length(rolled_up) DESC', 'rolled_up'] if job.segments else [] -%}
+{%- set edited = job.binning.saved.edited if job.binning and job.binning.saved else [] -%}
 {{ wfs.opening_steps('score', wfs.revised(job, named_levels=0), counts) }},
 {{ wfs.score_steps(job) }}
 SELECT
@@ -71,7 +72,7 @@ SELECT
     row_count AS {{ wfs.quote('rows') }}, missing,
     CASE WHEN kind <> 'other' THEN ranking_gain END AS ranking_gain
     {%- for name, value in wfs.ordering_measures(job).items() %},
-    CASE WHEN kind <> 'other'
+    CASE WHEN kind <> 'other'{{ ' AND NOT ' ~ wfs.is_among('feature', edited) if edited else '' }}
         THEN {{ 'abs(%s)' % wfs.round_to(value, 12) if name == 'psi' else value }} END AS {{ name }}
     {%- endfor %}
 FROM wfs_verdicts

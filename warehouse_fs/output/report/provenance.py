@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from warehouse_fs.columns import split_names
+from warehouse_fs.engines.registry import names_a_database
 from warehouse_fs.errors import without_secrets
 from warehouse_fs.job import ColumnBins, Job
 from warehouse_fs.output.report import masking
@@ -36,7 +37,7 @@ def section(
     job = jobs.get("score") or jobs["drift"]
     kind = f"{type(source).__module__.split('.')[0].strip('_')} {type(source).__name__}"
     data = {
-        "source": without_secrets(os.fspath(source)) if isinstance(source, str | os.PathLike) else kind,
+        "source": _place(source) if isinstance(source, str | os.PathLike) else kind,
         "table": table.name,
         "rows read": f"{job.surveyed.rows:,}",
         "engine": table.engine.title,
@@ -51,6 +52,11 @@ def section(
         "is_masked": any("?" in sql for sql in typed.values()),
         "has_frozen_bins": job.binning is not None,
     }
+
+
+def _place(source: str | os.PathLike[str]) -> str:
+    text = os.fspath(source)
+    return without_secrets(text.partition("?")[0]) if names_a_database(text) else text
 
 
 def _settings(jobs: dict[str, Job], options: Mapping[str, Any]) -> dict[str, str]:
