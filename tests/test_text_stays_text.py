@@ -2,6 +2,7 @@
 
 import csv
 import io
+from hashlib import md5
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -51,10 +52,11 @@ hostile = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 @settings(max_examples=3)
 @given(st.lists(hostile, min_size=60, max_size=60))
 def test_in_sql_on_each_engine(warehouse, texts):
-    text = macros(warehouse.dialect).text
-    statement = "SELECT " + ", ".join(f"hex({text(value)}) AS c{index}" for index, value in enumerate(texts))
+    spelling = macros(warehouse.dialect)
+    hashes = (f"{spelling.md5_digits(spelling.text(value))} AS c{index}" for index, value in enumerate(texts))
+    statement = "SELECT " + ", ".join(hashes)
     assert jinja2.Template(statement).render() == statement
-    assert list(warehouse.run(statement).iloc[0]) == [value.encode().hex().upper() for value in texts]
+    assert list(warehouse.run(statement).iloc[0]) == [md5(value.encode()).hexdigest() for value in texts]
 
 
 @settings(max_examples=10)

@@ -148,7 +148,7 @@ def test_a_class_of_one_row_and_k_above_the_columns(numbers, variant):
 
 
 def test_hostile_names_and_values_stay_text(live, numbers):
-    names = ["a'; DROP TABLE t; --", '{{ 7 * 7 }}"`', "label", "v0", "x1", "=1+1\\"]
+    names = ["a'; drop table t; --", '{{ 7 * 7 }}"`', "label", "v0", "x1", "=1+1\\"]
     levels = np.array(["it's", "${x}\\", "{% raw %};\x1b[0m"])
     frame = numbers.set_axis([*names, "id"], axis="columns").dropna()
     frame["id"] = frame["place"] = levels[frame["id"].astype(int)]

@@ -79,7 +79,10 @@ GROUP BY place
     {{ '' if loop.first else '\n    UNION ALL ' -}}
     SELECT {{ wfs.element(wfs.array(values | list), 'position') }} AS place,
         {{ level }} AS level, {{ number }} AS number,
-        {{ end % wfs.unpivoted('wfs_rows', values.values() | list, [], 'position') }}
+        {%- set names = wfs.numbered('v', values | length) %}
+        {%- set read = {} %}
+        {%- for value in values.values() %}{% do read.update({names[loop.index0]: value}) %}{% endfor %}
+        {{ end % wfs.unpivoted('(%s) AS cells' % wfs.renamed(read, 'wfs_rows'), names, [], 'position') }}
     {%- endfor -%}
 {%- endmacro %}
 
@@ -91,15 +94,16 @@ GROUP BY place
 
 {% macro long_misfit_cells(column, name_column) -%}
     {%- set wfs = warehouse_fs -%}
-    {%- set value = wfs.quote(column.name) -%}
+    {%- set read = {'given_name': wfs.quote(name_column), 'given_value': wfs.quote(column.name)} -%}
     SELECT place, level, number, cells
     FROM (
-        SELECT {{ wfs.to_text(wfs.quote(name_column)) }} AS name,
-            {{ wfs.as_level(value, column.type) }} AS level,
-            {{ wfs.to_double('NULL') if column.type == 'text' else wfs.as_number(value, column.type) }}
+        SELECT {{ wfs.to_text('given_name') }} AS name,
+            {{ wfs.as_level('given_value', column.type) }} AS level,
+            {{ wfs.to_double('NULL') if column.type == 'text'
+                else wfs.as_number('given_value', column.type) }}
                 AS number, count(*) AS cells
-        FROM wfs_rows
-        GROUP BY {{ wfs.quote(name_column) }}, {{ value }}
+        FROM ({{ wfs.renamed(read, 'wfs_rows') }}) AS given
+        GROUP BY given_name, given_value
     ) AS named
     JOIN wfs_rules ON name = feature
 {%- endmacro %}

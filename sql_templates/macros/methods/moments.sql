@@ -48,9 +48,9 @@ FROM ({{ warehouse_fs.moment_inputs_query(relation, features, none, none) }}) AS
 
 {# The `most` commonest levels of each feature, with the count of all its rows that hold a level. #}
 {% macro common_levels_query(relation, features, most) -%}
-{%- set values = warehouse_fs.each(warehouse_fs.moment_input, features) -%}
+{%- set inputs = '(%s) AS inputs' % warehouse_fs.moment_inputs_query(relation, features, none, none) -%}
 WITH wfs_cells AS (
-    {{ warehouse_fs.unpivoted(relation, values, []) }}
+    {{ warehouse_fs.unpivoted(inputs, warehouse_fs.numbered('v', features | length), []) }}
 ),
 wfs_levels AS (
     SELECT place, cell, count(*) AS row_count FROM wfs_cells WHERE cell IS NOT NULL GROUP BY place, cell
