@@ -15,7 +15,7 @@ from warehouse_fs.sources import open_beside, open_table
 
 WIDE = {"events": None, "group": None, "frequency": None}
 CHOSEN = dict.fromkeys(["bins", "penalty", "a1", "a2", "a3"])
-HOSTILE = ['it\'s "x"', "{{ 1 }}", "a; DROP TABLE t --", "\x1b[31m[bold]", "=1+1", "`\\", "%s {0}", "网站"]
+HOSTILE = ['it\'s "x"', "{{ 1 }}", "a; drop table t --", "\x1b[31m[bold]", "=1+1", "`\\", "%s {0}", "网站"]
 
 
 @pytest.fixture(scope="module")

@@ -123,7 +123,9 @@ def test_the_first_format_still_opens(warehouse, version_1):
             "joined": [date(2022, 1, 1), date(2022, 1, 2), None, date(2020, 1, 1)],
         }
     )
-    result = warehouse.run(wfs.apply(version_1, table=warehouse.load(table), dialect=warehouse.dialect))
+    name = warehouse.load(table.append_column("position", pa.array(range(4))))
+    select = wfs.apply(version_1, table=name, dialect=warehouse.dialect, keep="position")
+    result = warehouse.run(select).set_index("position").sort_index()
     assert result.to_dict("list") == {
         "food_tree_1": [-12.5, -60, -60, 75.25],
         "travel_tree_1": [90, 0, -30, -30],

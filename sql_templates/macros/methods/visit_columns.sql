@@ -42,7 +42,7 @@
         {%- endfor %}
     FROM ({{ wfs.source_rows(wfs.revised(layout.job, columns=read)) }}) AS users
 ) AS counted{% endset %}
-SELECT place AS feature, cell AS users, cell AS log_rows
+SELECT place AS feature, CAST(cell AS bigint) AS users, CAST(cell AS bigint) AS log_rows
 FROM ({{ wfs.filled_cells(counted, users, []) }}) AS listed
 {%- endfor %}
 {%- endmacro %}

@@ -36,7 +36,7 @@ GROUP BY name LIMIT {{ most }}
    They are counted by class and frequency, which is rounded up to keep the result small. #}
 {% macro log_reach_query(layout, part, parts) -%}
 {%- set wfs, most_exact = warehouse_fs, 32 -%}
-SELECT feature, clicked, frequency, count(CASE WHEN frequency > 0 THEN 1 END) AS users,
+SELECT feature, clicked, frequency, CAST(count(CASE WHEN frequency > 0 THEN 1 END) AS bigint) AS users,
     CAST(sum(log_rows) AS bigint) AS log_rows
 FROM (
     SELECT feature, clicked, log_rows,
