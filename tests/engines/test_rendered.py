@@ -39,11 +39,18 @@ def test_bins_survive_every_trap(rendered):
     oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(traps(), target="y", exclude="token"))
 
 
-def test_what_engines_read_their_own_way(rendered):
-    oracle.assert_same(rendered(engine_traps(), target="y"), wfs.score(engine_traps(), target="y"))
+def test_what_engines_read_their_own_way(rendered, warehouse):
+    table = engine_traps()
+    if warehouse.dialect == "hive":  # Its SHOW CREATE TABLE does not escape such a name.
+        table = table.rename_columns(
+            [name if name.isidentifier() else "hostile" for name in table.column_names]
+        )
+    oracle.assert_same(rendered(table, target="y"), wfs.score(table, target="y"))
     options = {"target": "y", "categorical": "x1,weight,long_ago", "where": "x2 <> 3"}
-    bins = rendered(engine_traps(), result="bins", **options)
-    oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(engine_traps(), **options))
+    if warehouse.dialect == "hive":  # Its results come as lines of text, which such levels would break.
+        options["exclude"] = "ends_in_a_line,tabbed"
+    bins = rendered(table, result="bins", **options)
+    oracle.assert_same(bins.drop(columns="class_rows"), wfs.bins(table, **options))
 
 
 def test_weights_counts_filters_and_three_classes(rendered):

@@ -173,7 +173,11 @@ def trino(folder):
 
     def has_a_worker():
         with client.dbapi.connect(host=HOST, port=port, user="owner") as connection:
-            connection.cursor().execute("CREATE TABLE memory.default.ready AS SELECT 1 AS one").fetchall()
+            connection.cursor().execute("CREATE SCHEMA IF NOT EXISTS files.default").fetchall()
+            for catalog in ("memory", "files"):  # The worker announces each some time after it starts.
+                table = f"{catalog}.default.ready_{time.time_ns()}"
+                connection.cursor().execute(f"CREATE TABLE {table} AS SELECT 1 AS one").fetchall()
+                assert connection.cursor().execute(f"SELECT sum(one) FROM {table}").fetchall() == [[1]]
 
     java = [
         Path(os.environ["WFS_TRINO"], "bin", "java"),

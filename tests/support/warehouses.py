@@ -185,7 +185,6 @@ class TrinoWarehouse(Warehouse):
         super().__init__(folder)
         self.url = url
         self.source = self.connect()
-        self.run("CREATE SCHEMA IF NOT EXISTS files.default")
 
     def connect(self, **options):
         import trino
