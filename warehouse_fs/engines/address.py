@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from warehouse_fs.errors import InputError, not_found
 
+TLS_PORTS = (443, 8443)
 ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -44,9 +45,11 @@ class Address:
         )
 
     def host_and_port(self) -> tuple[str, int | None]:
+        """An IPv6 host keeps its brackets."""
         parts = urlsplit(f"//{self.server}")
+        host = parts.hostname or "localhost"
         try:
-            return parts.hostname or "localhost", parts.port
+            return f"[{host}]" if ":" in host else host, parts.port
         except ValueError:
             raise InputError("The URL's port is not a number. Write it as user@host:port/database.") from None
 

@@ -13,13 +13,12 @@ from clickhouse_connect.driver import Client
 from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError, StreamFailureError
 from urllib3.exceptions import HTTPError
 
-from warehouse_fs.engines.address import Address
+from warehouse_fs.engines.address import TLS_PORTS, Address
 from warehouse_fs.engines.server import Blocks, Listed, ServerEngine
 from warehouse_fs.engines.troubles import Trouble, network_cause, trouble_in
 
 SHORT_STATEMENT = 100_000
 """In bytes. It is sure to pass the default limits on a statement's size and on its elements."""
-TLS_PORTS = (443, 8443)
 
 _SIZE_LIMITS = ("max_query_size", "max_ast_elements", "max_expanded_ast_elements")
 _FILES = ("ca_cert", "client_cert", "client_cert_key")
@@ -74,7 +73,7 @@ class ClickHouse(ServerEngine):
         with cls.plain_errors():
             client = clickhouse_connect.get_client(
                 interface="https" if is_secure else "http",
-                host=f"[{host}]" if ":" in host else host,
+                host=host,
                 port=port,
                 username=address.user or os.environ.get("CLICKHOUSE_USER"),
                 password=address.password_or("CLICKHOUSE_PASSWORD") or "",

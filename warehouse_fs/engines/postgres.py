@@ -11,7 +11,7 @@ from psycopg.rows import tuple_row
 
 from warehouse_fs.engines.address import Address
 from warehouse_fs.engines.base import Finish, T, temporary_name
-from warehouse_fs.engines.server import ROWS_PER_BLOCK, Blocks, Listed, ServerEngine
+from warehouse_fs.engines.server import Blocks, Listed, ServerEngine, blocks_of
 from warehouse_fs.engines.troubles import Trouble, trouble_in
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
@@ -112,8 +112,7 @@ class PostgreSQL(ServerEngine):
             cursor = psycopg.ServerCursor(self.connection, temporary_name(), row_factory=tuple_row)
         with cursor:
             cursor.execute(select, **({} if is_large else {"prepare": False}))
-            blocks = iter(lambda: cursor.fetchmany(ROWS_PER_BLOCK), [])
-            yield self._types_of(cursor), (list(zip(*rows, strict=True)) for rows in blocks)
+            yield self._types_of(cursor), blocks_of(cursor)
 
     def _types_of(self, cursor: Any) -> dict[str, str]:
         result, names = cursor.pgresult, [column.name for column in cursor.description]
@@ -131,9 +130,6 @@ class PostgreSQL(ServerEngine):
                 ORDER BY 2, 3
             """)
         return [Listed(parts, is_near) for *parts, is_near in rows]
-
-    def _has_zone(self, sql_type: str) -> bool:
-        return sql_type.startswith("timestamp") and sql_type.endswith("with time zone")
 
     def zone_of(self, sql_type: str) -> str | None:
         return self.connection.info.parameter_status("TimeZone") if self._has_zone(sql_type) else None

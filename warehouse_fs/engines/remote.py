@@ -63,8 +63,10 @@ class RemoteEngine(Engine):
 
     def _check_classes(self, job: Job, fine: str) -> None:
         """The event, and what was said of the target, hold only for the classes that the survey saw."""
+        if not (job.target and job.surveyed.classes):
+            return
         counted = self.local.fetch(self.local.macros.local_classes_query(fine))["class"].to_pylist()
-        if job.target and job.surveyed.classes and not set(counted) <= set(job.surveyed.classes):
+        if not set(counted) <= set(job.surveyed.classes):
             raise table_changed()
 
     def _with_spelt_numbers(self, job: Job, fine: str) -> str:

@@ -57,9 +57,9 @@ class ServerEngine(RemoteEngine):
     def _diagnose(cls, error: Exception) -> tuple[str, Trouble]:
         """The cause of one of the `driver_errors`, in the server's words."""
 
-    @abstractmethod
     def _has_zone(self, sql_type: str) -> bool:
-        """Whether a type of timestamps holds instants."""
+        """Whether a type of timestamps holds instants, by standard SQL's name for it."""
+        return sql_type.startswith("timestamp") and sql_type.endswith("with time zone")
 
     @classmethod
     @contextmanager
@@ -154,6 +154,12 @@ class ServerEngine(RemoteEngine):
         families = {name: self.macros.type_family(sql_type) for name, sql_type in types.items()}
         rows = [list(row.values()) for row in table.to_pylist()]
         return self.keep(self.macros.given_rows_query(families, rows))
+
+
+def blocks_of(cursor: Any) -> Blocks:
+    """The rows of a DB-API cursor."""
+    while rows := cursor.fetchmany(ROWS_PER_BLOCK):
+        yield list(zip(*rows, strict=True))
 
 
 def _meant(wanted: list[str], tables: list[Listed]) -> list[Listed]:

@@ -12,12 +12,10 @@ import requests
 import trino
 from trino.exceptions import HttpError, TrinoConnectionError, TrinoQueryError
 
-from warehouse_fs.engines.address import ANSWERS, Address
-from warehouse_fs.engines.server import ROWS_PER_BLOCK, Blocks, Listed, ServerEngine
+from warehouse_fs.engines.address import ANSWERS, TLS_PORTS, Address
+from warehouse_fs.engines.server import Blocks, Listed, ServerEngine, blocks_of
 from warehouse_fs.engines.troubles import Trouble, network_cause
 from warehouse_fs.errors import InputError, not_found
-
-TLS_PORTS = (443, 8443)
 
 _SETTINGS = ("SSL", "http_scheme", "verify", "cert", "key", "access_token", "request_timeout", "timezone")
 _BY_NAME = {
@@ -70,7 +68,7 @@ class Trino(ServerEngine):
             is_secure = bool(auth) or port in TLS_PORTS or "verify" in settings
         with cls.plain_errors():
             connection = trino.dbapi.connect(
-                host=f"[{host}]" if ":" in host else host,
+                host=host,
                 port=port,
                 user=user,
                 catalog=catalog,
@@ -91,9 +89,8 @@ class Trino(ServerEngine):
         cursor = self.connection.cursor(legacy_primitive_types=False)
         try:
             cursor.execute(select)
-            blocks = iter(lambda: cursor.fetchmany(ROWS_PER_BLOCK), [])
             types = {column.name: column.type_code for column in cursor.description}
-            yield types, (list(zip(*rows, strict=True)) for rows in blocks)
+            yield types, blocks_of(cursor)
         except BaseException:
             with suppress(*self.driver_errors):
                 cursor.cancel()
@@ -110,9 +107,6 @@ class Trino(ServerEngine):
         )
         is_near = not within and bool(schema)
         return [Listed([catalog, *row.values()], is_near) for row in listed.to_pylist()]
-
-    def _has_zone(self, sql_type: str) -> bool:
-        return sql_type.startswith("timestamp") and sql_type.endswith("with time zone")
 
     def zone_of(self, sql_type: str) -> str | None:
         return "that each value has" if self._has_zone(sql_type) else None
