@@ -11,6 +11,7 @@ import pytest
 import warehouse_fs as wfs
 from warehouse_fs.output import files
 from warehouse_fs.output.report.masking import Harmless, masked
+from warehouse_fs.output.report.pages import Run
 
 
 def people(seed):
@@ -48,7 +49,11 @@ def test_no_output_names_a_rare_value(seed, tmp_path):
     wfs.report(frame, output=tmp_path / "b.html", target="grade", features="shop,email")
     wfs.report(frame, output=tmp_path / "c.html", drift="email", features="shop")
     wfs.construct(frame, targets="amount", features="email,shop", trees=3, save=tmp_path / "b.json")
-    files.write(wfs.score(frame, target="grade", features="shop"), tmp_path / "d.html")
+    files.write(
+        wfs.score(frame, target="grade", features="shop"),
+        tmp_path / "d.html",
+        Run("jmi", {"source": "table.csv"}),
+    )
     assert {path.name: words(path) & rare for path in tmp_path.iterdir() if words(path) & rare} == {}
     assert words(tmp_path / "a.json") == set(frame.iloc[:, :5].stack().dropna()) - rare
 

@@ -14,7 +14,7 @@ from tests.test_docs import commands
 from warehouse_fs.cli.app import app
 
 FUNCTIONS = [name for name in wfs.__all__ if name != "InputError"]
-ONLY_FOR_COMMANDS = {"format", "output", "drift", "period", "baseline"}
+ONLY_FOR_COMMANDS = {"format", "output", "drift", "period", "baseline", "sql"}
 
 
 def required(name, fixtures, folder):
@@ -24,6 +24,7 @@ def required(name, fixtures, folder):
         "construct": {"source": fixtures / "spend.csv", "targets": "food", "trees": 1},
         "drift": {"source": fixtures / "customers.csv", "by": "signed_up", "features": "tenure"},
         "report": players | {"output": folder / "report.html"},
+        "shortlist": {"source": fixtures / "customers.csv", "target": "churn", "features": "tenure"},
         "select_l1_gbdt": {"source": fixtures / "customers.csv", "target": "churn", "features": "tenure"},
     }.get(name, players)
 

@@ -18,6 +18,7 @@ import warehouse_fs as wfs
 from warehouse_fs.atomic import replacing
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.output import files, scores
+from warehouse_fs.output.report.pages import Run
 from warehouse_fs.render import macros
 
 PIECES = [
@@ -93,7 +94,9 @@ def test_in_csv_that_duckdb_writes(text):
     engine = DuckDB(duckdb.connect())
     frame = pd.DataFrame({text: [text], "number": [-1.5], "level": ["-1"]})
     with TemporaryDirectory() as folder:
-        files.write_select(engine, f"FROM {engine.register(frame)}", Path(folder, "out.csv"))
+        files.write_select(
+            engine, f"FROM {engine.register(frame)}", Path(folder, "out.csv"), Run("apply", {})
+        )
         header, row = csv.reader(io.StringIO(Path(folder, "out.csv").read_bytes().decode(), newline=""))
     for cell in (header[0], row[0]):
         assert not cell.lstrip().startswith(("=", "+", "-", "@"))

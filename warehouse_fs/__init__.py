@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from warehouse_fs.multitarget import construct
     from warehouse_fs.reporting import report
     from warehouse_fs.scoring import bins, drift, score, sql
+    from warehouse_fs.shortlisting import shortlist
 
 # Each name is imported when first used, so that importing the package costs nothing.
 _HOMES = {
@@ -27,6 +28,7 @@ _HOMES = {
     "select_jmi": "greedy",
     "select_l1_gbdt": "groups",
     "select_mrmr": "greedy",
+    "shortlist": "shortlisting",
     "sql": "scoring",
 }
 
@@ -43,6 +45,7 @@ __all__ = [
     "select_jmi",
     "select_l1_gbdt",
     "select_mrmr",
+    "shortlist",
     "sql",
 ]
 

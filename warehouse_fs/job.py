@@ -112,6 +112,7 @@ class Survey:
     """Whether they are sure to have a target, so that no statement need check."""
     classes: list[str] | None
     """The largest first. None if the target is binned."""
+    class_rows: Sequence[float] = ()
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ SHARED = {
 
 OWN = {
     "drift": {"by": "The column that holds the date or the period."},
-    "report": {"output": "The .html file to write."},
+    "report": {"output": "The .html file to write. A notebook shows the report without one."},
     "sql": {
         "dialect": "duckdb (the default), postgres, trino, clickhouse, spark, hive, databricks or athena.",
         "result": "score (the default), bins, drift or counts; or check, which tests the engine.",
@@ -59,6 +59,15 @@ OWN = {
         "dbt_ref": "With a dialect, give a dbt model that reads this one.",
         "keep": "Of the table's own columns, keep only these.",
         "dialect": "Give the SELECT for this engine instead. The names are those of sql.",
+    },
+    "shortlist": {
+        "time": "When each row happened. The latest are held out, and columns that shift or reverse dropped.",
+        "id": "The customer. All rows of one stay on one side of every split.",
+        "require": "Keep these columns, whatever they add.",
+        "allow": "Let these compete even as identifiers, suspected leaks or columns that drift.",
+        "k": "Keep at most this many. By default, as many as add skill.",
+        "sample": "Most rows for the models. Up to 60,000 by default.",
+        "output": "An .html file to write the page for a review to.",
     },
     "select_constraint": {
         "target": "The outcome. NULL marks an unlabelled row.",
@@ -80,7 +89,7 @@ OWN = {
         "a1": "A weight below this share of the largest is weak.",
         "a2": "An n_split below this share of the largest is weak.",
         "a3": "A gain below this share of the largest is weak.",
-        "max_users": "Fit on a sample of about this many users.",
+        "max_users": "Fit on a sample of about this many users, or rows.",
     },
     "construct": {
         "targets": "The amounts to predict. Patterns such as next_* work.",

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, get_args
 
 from warehouse_fs.meanings import meaning
+from warehouse_fs.notebooks import with_notes
 from warehouse_fs.sources import Reading
 
 DEFAULTS = {
@@ -24,7 +25,7 @@ LINE_WIDTH = 76
 @cache
 def spelt_out(function: Any) -> Any:
     """The same function, with every option in its signature and, with its meaning, in its docstring."""
-    signature = inspect.signature(function)
+    signature, function = inspect.signature(function), with_notes(function)
     *parameters, options = signature.parameters.values()
     [typed_dict] = get_args(options.annotation)
     for name in sorted(typed_dict.__annotations__, key=lambda name: name in Reading.__annotations__):

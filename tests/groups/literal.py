@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-from warehouse_fs.groups.measures import TREES
+from warehouse_fs.learning.trees import TREES
 
 
 def measures(frequencies, clicked, cuts, penalty):

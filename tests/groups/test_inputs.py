@@ -232,3 +232,9 @@ def test_the_command(cli, fixtures):
     assert set(found["group"][:3]) == {"cars.example", "news.example", "travel.example"}
     assert "bins 4 (given)" in run.stderr
     assert "Held-out AUC" in run.stderr
+
+
+def test_a_wide_table_has_rows_and_columns_not_users_and_visits(cli, fixtures):
+    done = cli("select", "l1-gbdt", fixtures / "customers.csv", "--target", "churn", "--sample", "2000")
+    assert done.returncode == 0 and "of 3,000 rows" in done.stderr and "of 11 columns" in done.stderr
+    assert not {"user", "users", "visits", "group", "groups"} & set((done.stdout + done.stderr).split())

@@ -9,7 +9,7 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from tests.support.spending import related
-from warehouse_fs.multitarget import forest, shortlist
+from warehouse_fs.multitarget import forest, narrowing
 from warehouse_fs.sklearn import TargetSpecificFeatures
 
 
@@ -84,14 +84,14 @@ def test_leaves_average_every_row_when_splits_come_from_some(monkeypatch):
     np.testing.assert_allclose(means, means.index)
 
 
-def test_a_large_wide_table_is_shortlisted_unless_t_is_given(monkeypatch):
-    monkeypatch.setattr(shortlist, "MOST_CELLS", 0)
-    monkeypatch.setattr(shortlist, "FEWEST_COLUMNS", 3)
+def test_a_large_wide_table_is_narrowed_unless_t_is_given(monkeypatch):
+    monkeypatch.setattr(narrowing, "MOST_CELLS", 0)
+    monkeypatch.setattr(narrowing, "FEWEST_COLUMNS", 3)
     X, _ = related(600, 40, 1)
     X["plan"] = np.random.default_rng(1).choice(list("abcdef"), 600)
     y = X["x7"] + 4 * (X["x30"] - 0.5) ** 2 + (X["plan"] == "c")
-    shortlisted, published = (TargetSpecificFeatures(tree_columns=t).fit(X, y).features_ for t in (None, 2))
-    assert set(shortlisted.rests_on("y0").index) == {"x7", "x30", "plan"}
+    narrowed, published = (TargetSpecificFeatures(tree_columns=t).fit(X, y).features_ for t in (None, 2))
+    assert set(narrowed.rests_on("y0").index) == {"x7", "x30", "plan"}
     assert len(published.rests_on("y0")) > 20
 
 

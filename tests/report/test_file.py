@@ -10,6 +10,7 @@ import pytest
 
 import warehouse_fs as wfs
 from warehouse_fs.output import files
+from warehouse_fs.output.report.pages import Run
 
 
 @pytest.fixture(scope="module")
@@ -149,9 +150,9 @@ def test_blank_and_invisible_levels_can_be_told_apart(write):
 
 
 def test_a_plain_page_has_the_notes_and_a_limit(tmp_path):
-    frame = pd.DataFrame({"rank": [1]})
+    frame, run = pd.DataFrame({"rank": [1]}), Run("jmi", {"source": "table.csv"})
     frame.attrs["notes"] = ["Left out: <u>"]
-    files.write(frame, tmp_path / "picks.html")
+    files.write(frame, tmp_path / "picks.html", run)
     assert "Left out: &lt;u&gt;" in (tmp_path / "picks.html").read_text(encoding="utf-8")
     with pytest.raises(wfs.InputError, match=r"Write \.csv"):
-        files.write(pd.DataFrame({"rank": range(250_001)}), tmp_path / "picks.html")
+        files.write(pd.DataFrame({"rank": range(250_001)}), tmp_path / "picks.html", run)

@@ -35,6 +35,14 @@ def widths(page, selector):
     return page.locator(selector).evaluate_all("bars => bars.map(bar => bar.getBoundingClientRect().width)")
 
 
+def heights(page, selector):
+    """Of a path's points, from 0 at the bottom of its chart to 1 at the top."""
+    return (
+        1
+        - np.array(re.findall(r"[ML][\d.]+ ([\d.]+)", page.locator(selector).get_attribute("d")), float) / 100
+    )
+
+
 def test_the_ranking_has_the_verdicts_and_bars_of_score(visit, full, fixtures):
     scores = wfs.score(fixtures / "customers.csv", target="churn", exclude="region")
     page = visit(full)
@@ -49,17 +57,30 @@ def test_a_name_leads_to_its_bins_and_event_rates(visit, full, customers):
     page = visit(full)
     page.get_by_role("link", name="contract").click()
     events = customers["churn"].eq("yes").groupby(customers["contract"])
-    expected = [[name, f"{len(rows):,}", f"{rows.sum()}", "", f"{rows.mean():.1%}"] for name, rows in events]
-    assert [row[:5] for row in cells(page, ":target tbody tr")] == expected
-    bars = np.array(widths(page, ":target i"))
-    assert bars / bars.max() == pytest.approx(events.mean() / events.mean().max(), abs=0.01)
+    expected = [[name, f"{len(rows):,}", f"{rows.sum()}", f"{rows.mean():.1%}"] for name, rows in events]
+    assert [row[:4] for row in cells(page, ":target tbody tr")] == expected
+    assert heights(page, ":target .dots") == pytest.approx(events.mean() / events.mean().max(), abs=0.01)
+    bars = 100 - np.array(re.findall(r"V([\d.]+)h", page.locator(":target .bars").get_attribute("d")), float)
+    assert bars / bars.max() == pytest.approx(events.size() / events.size().max(), abs=0.01)
 
 
-def test_the_tick_is_at_the_weighted_overall_rate(visit, write):
+def test_weighted_rates_say_so(visit, write):
     data = pd.DataFrame({"x": list("aabb"), "y": [1, 0, 1, 0], "w": [1.0, 1.0, 1.0, 7.0]})
     page = visit(write(data, target="y", weight="w"))
-    assert [row[4] for row in cells(page, "#bins tbody tr")] == ["50.0%", "12.5%"]
-    assert page.locator("#bins table").get_attribute("style") == "--overall:40.0%"  # 20 % on a scale of 50 %.
+    assert [row[3] for row in cells(page, "#bins tr")] == ["Weighted rate", "50.0%", "12.5%"]
+    assert heights(page, "#bins .guide") == pytest.approx([0.4])  # 20 % on a scale of 50 %.
+
+
+def test_labels_are_short_and_in_order_and_a_tiny_bin_leaves_the_scale_alone(visit, write):
+    place = np.arange(1_203)
+    data = pd.DataFrame({"size": 45 + place / 70.3, "calls": place % 4, "zone": (place % 12).astype(str)})
+    data = data.assign(tier=np.where(place < 1_200, place % 2, 9), y=(place % 20 == 0) | (place >= 1_200))
+    page = visit(write(data, target="y", categorical="zone"))
+    assert texts(page, "[data-name=size] td:first-child")[-10:][:2] == ["<= 46.7", "(46.7, 48.4]"]
+    assert texts(page, "article[data-name=calls] td:first-child")[1:3] == ["1", "2"]
+    assert texts(page, "article[data-name=zone] td:first-child") == [str(zone) for zone in range(12)]
+    assert texts(page, "[data-name=tier] .axis span") == ["10%", "0%"]
+    assert page.locator("[data-name=tier] .dots.off").count() == 1
 
 
 def test_sorting_goes_by_number_both_ways_with_empty_cells_last(visit, full, customers):
@@ -87,7 +108,37 @@ def test_filters_apply_to_every_section(visit, full):
     page.get_by_role("button", name="2 shifted").click()
     assert texts(page, RANKED) == ["refund_issued", "monthly_charge", "yearly_charge"]
     page.emulate_media(media="print")
-    assert texts(page, "#status:visible") == ["Filtered to 3 of 10: suspicious or shifted"]
+    assert texts(page, "#status:visible") == ["Filtered to 3 of 11: suspicious or shifted"]
+
+
+def test_searching_counts_every_section_and_does_not_scroll(visit, full):
+    page = visit(full)
+    page.get_by_role("searchbox").click()
+    page.evaluate("scrollTo(0, 1500)")
+    page.keyboard.type("   ")
+    assert page.evaluate("scrollY") == 1500
+    page.keyboard.type("region")
+    assert texts(page, "#status") == ["Filtered to 1 of 11: “region”"]
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_timeout(50)
+    assert bool(page.get_by_role("searchbox").input_value()) == bool(texts(page, "#status")[0])
+
+
+def test_verdicts_sort_by_severity(visit, full):
+    page = visit(full)
+    page.locator("#ranking").get_by_role("button", name="Verdict").click()
+    verdicts = dict.fromkeys(row[3] for row in cells(page, "#ranking tbody tr"))
+    assert list(verdicts) == ["suspicious", "useful", "noise", "identifier", "constant"]
+
+
+def test_a_phone_shows_verdicts_and_holds_names(visit, full):
+    page = visit(full, viewport={"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    ends = "cells => Math.max(...cells.map(cell => cell.getBoundingClientRect().right))"
+    assert page.locator("#ranking td, #drift .verdict, #bins td").evaluate_all(ends) <= 390
+    page.locator("#drift .wide").evaluate("table => table.scrollLeft = 999")
+    assert page.locator("#drift tbody th").first.bounding_box()["x"] >= 0
 
 
 def test_segments_and_drift_show_their_results(visit, full, fixtures):
@@ -95,12 +146,23 @@ def test_segments_and_drift_show_their_results(visit, full, fixtures):
     scores = wfs.score(fixtures / "customers.csv", target="churn", by="region").dropna(subset="region")
     contract = scores[scores["feature"] == "contract"]
     assert cells(page, "#segments [data-name=contract]")[0][1:] == [
-        f"#2 useful {gain:.4f}" for gain in contract["held_out_gain"]
+        f"#2 useful {row.held_out_gain:.4f}{row.reason}" for row in contract.itertuples()
     ]
     drift = wfs.drift(fixtures / "customers.csv", by="signed_up", target="churn", features="monthly_charge")
-    name, verdict, worst, *periods = cells(page, "#drift tbody tr")[0]
+    name, verdict, worst, _, *periods = cells(page, "#drift tbody tr")[0]
     assert (name, verdict, worst[:5]) == ("monthly_charge", "shifted", f"{drift['psi'].max():.3f}")
-    assert periods == [f"{row.psi:.3f}{row.gini:.3f}" for row in drift.itertuples()]
+    assert periods == [
+        f"{row.psi:.3f}{row.gini:.3f}" * (row.verdict != "too few rows") for row in drift.itertuples()
+    ]
+    assert worst[5:] == "May 2026"
+
+
+def test_no_period_shows_more_than_the_worst_and_no_key_comes_first(visit, write, fixtures):
+    page = visit(write(fixtures / "customers.csv", target="churn", drift="signed_up", period="week"))
+    rows = cells(page, "#drift tbody tr")
+    assert rows[0][0] == "monthly_charge"
+    for _, _, worst, _, *periods in rows:
+        assert not worst or float(worst[:5]) >= max(float(cell[:5] or 0) for cell in periods)
 
 
 def test_a_null_segment_is_not_taken_for_a_subtotal(visit, write):
@@ -112,9 +174,11 @@ def test_a_null_segment_is_not_taken_for_a_subtotal(visit, write):
 def test_the_worst_period_counts_even_when_it_is_not_among_the_latest(visit, write):
     data = pd.DataFrame({"week": np.repeat(range(20), 200), "x": ["a", "b"] * 2000})
     data.loc[data["week"] == 3, "x"] = "a"
-    row = cells(visit(write(data, drift="week")), "#drift tbody tr")[0]
+    page = visit(write(data, drift="week"))
+    row = cells(page, "#drift tbody tr")[0]
+    assert list(heights(page, "#drift .line")) == [week == 3 for week in range(20)]
     psi = 0.5 * np.log(2) + (0.0001 - 0.5) * np.log(0.0001 / 0.5)
-    assert row == ["x", "shifted", f"{psi:.3f}3", *["0.000"] * 12]
+    assert row == ["x", "shifted", f"{psi:.3f}3", "", *["0.000"] * 12]
 
 
 def test_several_classes_and_binned_targets_show_class_shares(visit, write, customers):
@@ -125,8 +189,11 @@ def test_several_classes_and_binned_targets_show_class_shares(visit, write, cust
     ends = [[float(end) for end in re.findall(r"([\d.]+)%", stack)] for stack in stacks]
     assert ends == pytest.approx(100 * shares.cumsum(axis=1).to_numpy(), abs=0.06)
 
-    page = visit(write(customers, target="yearly_charge", features="monthly_charge"))
-    assert texts(page, ".commonest") == [f"{place} (100%)" for place in range(1, 11)]
+    customers = customers.assign(w=1 + customers["tenure"] % 3, loss=customers["tenure"] ** 2 - 900)
+    page = visit(write(customers, target="loss", features="contract", weight="w"))
+    means = [np.average(rows["loss"], weights=rows["w"]) for _, rows in customers.groupby("contract")]
+    assert list(map(float, texts(page, ".mean"))) == pytest.approx(means, rel=0.005)
+    assert texts(page, ".legend span")[0].startswith("<= -89")
 
 
 def test_markup_stays_text(visit, write, tmp_path):
@@ -157,7 +224,11 @@ def test_a_long_list_waits_behind_a_button_but_is_searched_and_printed_whole(vis
     last = texts(page, "#ranking tbody th")[-1]
     assert len(texts(page, RANKED)) == 100
     page.emulate_media(media="print")
-    assert len(texts(page, RANKED)) == page.locator("#bins article:visible").count() == 130
+    assert (len(texts(page, RANKED)), page.locator("#bins article:visible").count()) == (130, 0)
+    page.emulate_media(media="screen")
+    page.get_by_label("Print the bins of noise too").check()
+    page.emulate_media(media="print")
+    assert page.locator("#bins article:visible").count() == 130
     page.emulate_media(media="screen")
     page.get_by_role("searchbox").fill(last)
     assert texts(page, RANKED) == [last]
@@ -192,3 +263,55 @@ def test_other_commands_write_a_plain_page_that_sorts(visit, cli, tmp_path):
     page.get_by_role("searchbox").fill("<u>a")
     assert page.locator("tbody tr:visible").count() == 2
     assert page.locator("u").count() == 0
+
+
+def test_a_methods_page_stands_alone(visit, cli, fixtures, tmp_path):
+    options = [
+        "--target",
+        "churn",
+        "-k",
+        "3",
+        "--where",
+        "customer_id <> 'C00017'",
+        "-o",
+        tmp_path / "x.html",
+    ]
+    assert cli("select", "jmi", fixtures / "customers.csv", *options).returncode == 0
+    page = visit(tmp_path / "x.html")
+    facts = dict(zip(texts(page, "dt"), texts(page, "dd"), strict=True))
+    assert page.title() == "JMI: customers.csv"
+    assert (facts["target"], facts["k"], facts["where"]) == ("churn", "3", "customer_id <> ?")
+    assert "rises down the list" in facts["score"]
+
+
+def test_a_querys_page_names_its_file(visit, write, fixtures):
+    page = visit(write(fixtures / "players.csv", target="churned", query="SELECT * FROM source"))
+    assert page.title() == "Feature report: a query on players.csv"
+
+
+def test_a_shortlists_page_opens_with_the_decision(visit, customers, tmp_path):
+    data = customers.rename(columns={"tenure": "<u>tenure</u>", "monthly_charge": "<u>charge</u>"})
+    found = wfs.shortlist(data, target="churn", where="customer_id <> 'C00017'", output=tmp_path / "s.html")
+    page, chosen = visit(tmp_path / "s.html"), found[found["selected"]]
+    sections = page.locator("section").evaluate_all("all => all.map(one => one.id)")
+    assert sections[:5] == ["decision", "kept", "bins", "overlap", "dropped"]
+    assert texts(page, ".tiles b")[0] == f"{found.attrs['summary']['skill_kept']:.3f}"
+    assert np.corrcoef(heights(page, ".curve .line"), chosen["skill"])[0, 1] > 0.9999
+    assert texts(page, "#bins h3") == list(chosen["feature"])
+    assert sorted(cells(page, "#dropped tr")) == sorted(
+        found.drop(chosen.index)[["feature", "reason"]].values.tolist()
+    )
+    assert page.locator("u").count() == 0 and not re.search(r"C\d{5}", page.content())
+
+
+def test_a_notebook_shows_the_report_and_a_results_notes(visit, customers, tmp_path):
+    scores = wfs.score(customers.rename(columns={"churn": "<u>y</u>"}), target="<u>y</u>")
+    cells_shown = scores._repr_html_() + wfs.report(customers, target="churn")._repr_html_()
+    (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8>{cells_shown}", encoding="utf-8")
+    page = visit(tmp_path / "notebook.html")
+    assert texts(page, "p") == ["3,000 rows. Target '<u>y</u>': the event is 'yes' (25.2%)."]
+    report = page.frame_locator("iframe")
+    report.get_by_role("link", name="contract").click()
+    report.get_by_role("searchbox").fill("tenure")
+    assert report.locator(RANKED).all_text_contents() == ["tenure"]
+    assert type(scores) is pd.DataFrame and "the event" not in scores.head()._repr_html_()

@@ -2,7 +2,7 @@
 
 import click
 
-from warehouse_fs.cli import applying, constraint, greedy, groups, multitarget, scoring
+from warehouse_fs.cli import applying, constraint, greedy, groups, multitarget, scoring, shortlisting
 
 
 class _Commands(click.Group):
@@ -20,7 +20,7 @@ select = _Commands(
 @click.group(
     cls=_Commands,
     commands=[
-        *(scoring.score, scoring.bins, scoring.drift, scoring.sql),
+        *(scoring.score, shortlisting.shortlist, scoring.bins, scoring.drift, scoring.sql),
         *(select, multitarget.construct, applying.apply),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -33,5 +33,5 @@ def app() -> None:
     Examples:
       warehouse-fs score customers.csv --target churn
       warehouse-fs score shop.duckdb customers --target churn -o report.html
-      warehouse-fs select jmi customers.parquet --target churn -k 10
+      warehouse-fs shortlist customers.parquet --target churn --time signed_up
     """

@@ -9,7 +9,7 @@ import click
 import warehouse_fs as wfs
 from warehouse_fs.cli import options
 from warehouse_fs.cli.progress import showing_progress, tell
-from warehouse_fs.cli.running import command, show, show_sql
+from warehouse_fs.cli.running import command, show, show_sql, this_run
 from warehouse_fs.output import files, terminal
 
 option = partial(options.option, of="apply")
@@ -44,7 +44,7 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
 
         files.format_for(output)
         with showing_progress(), applying(**given) as (opened, select):
-            files.write_select(opened.engine, select, output, format)
+            files.write_select(opened.engine, select, output, this_run())
         tell(*opened.notes, f"Wrote {output}")
     else:
         with showing_progress():

@@ -18,7 +18,7 @@ DROPPED_SHOWN = 20
 
 def _view(frame: pd.DataFrame) -> Table:
     shown = frame.head(frame["selected"].sum() + DROPPED_SHOWN)
-    table = plain_view(shown)
+    table = plain_view(shown.rename(columns=frame.attrs["titles"]))
     if hidden := len(frame) - len(shown):
         table.caption = f"{hidden:,} more were dropped. --format csv or -o gives them all."
     return table
@@ -37,7 +37,7 @@ def _view(frame: pd.DataFrame) -> Table:
     option("--a1", "X", type=float),
     option("--a2", "X", type=float),
     option("--a3", "X", type=float),
-    option("--max-users", "N", type=int),
+    option("--max-users --sample", "N", type=int),
     options.allow,
     options.choosing,
     view=_view,

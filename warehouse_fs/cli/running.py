@@ -16,7 +16,7 @@ from warehouse_fs.cli import options
 from warehouse_fs.cli.options import Decorator, Function
 from warehouse_fs.cli.progress import showing_progress, tell
 from warehouse_fs.output import files, terminal
-from warehouse_fs.output.report.pages import is_page
+from warehouse_fs.output.report.pages import Run, is_page
 
 _INPUT_OPTIONS = ("source", "events", "pairs", "use_bins", "file", "schema")
 _OUTPUT_OPTIONS = ("output", "save_bins", "save")
@@ -81,10 +81,15 @@ def table_command(
     return decorate
 
 
+def this_run() -> Run:
+    context = click.get_current_context()
+    return Run(str(context.command.name), context.params)
+
+
 def show(frame: pd.DataFrame, format: str, output: Path | None, view: terminal.View) -> None:
     tell(*frame.attrs.get("notes", ()))
     if output:
-        files.write(frame, output, format)
+        files.write(frame, output, this_run())
         tell(f"Wrote {output}")
     elif format == "table":
         Console(highlight=False).print(view(frame))

@@ -128,6 +128,10 @@ class Engine(ABC):
         The macros in counting/contract.sql say what those hold.
         """
 
+    def scanning(self, work: Callable[[], T]) -> T:
+        """The result of a work that reads a whole table, and may be tried twice."""
+        return work()
+
     def each(self, works: list[Callable[["Engine"], T]]) -> Iterator[T]:
         """The result of each work, given an engine that sees the same tables as this one."""
         return (work(self) for work in works)

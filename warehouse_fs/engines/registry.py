@@ -54,6 +54,11 @@ def names_a_database(source: Any) -> bool:
     return owner.is_database(source) if owner else _listing_for_url(source) is not None
 
 
+def dialect_of(place: Any) -> str:
+    """That of the SQL which runs on a path or a URL."""
+    return listing.name if (listing := _listing_for_url(place)) else "duckdb"
+
+
 def engine_for(source: Any, memory_limit: str | None = None, threads: int | None = None) -> Engine:
     owner, listing = owner_of(source), _listing_for_url(source)
     if (owner or listing) and (memory_limit or threads):

@@ -48,7 +48,9 @@ class Pairs:
             for index, column in enumerate(counts.job.columns)
             if column.name in scores.index
         }
-        codes = engine.keep(engine.macros.codes_query(counts.job, list(columns.values())))
+        codes = engine.scanning(
+            partial(engine.keep, engine.macros.codes_query(counts.job, [*columns.values()]))
+        )
         return cls(engine, counts.job, columns, codes, by_class)
 
     def measure(self, candidates: list[str], picked: str) -> pd.DataFrame:

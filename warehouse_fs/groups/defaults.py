@@ -2,10 +2,10 @@
 
 import numpy as np
 from scipy.special import bdtr, expit
-from scipy.stats import mannwhitneyu
 
 from warehouse_fs.groups.held_out import Forecast
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.learning.skill import agreement, beats_chance
 
 
 def choose_penalty(visits: Visits, everything: Forecast) -> float:
@@ -19,11 +19,9 @@ def choose_penalty(visits: Visits, everything: Forecast) -> float:
 
 
 def has_signal(visits: Visits, everything: Forecast) -> bool:
-    """One strong group shows in its own counts; many faint ones show in the forecast.
-
-    Folds share training rows, which makes the forecast's test too eager: hence its stricter level.
-    """
-    return _best_feature_p_value(visits) < 1e-3 or _forecast_p_value(everything) < 1e-4
+    """One strong group shows in its own counts; many faint ones show in the forecast."""
+    agreements = agreement(everything.clicked, everything.log_odds)
+    return _best_feature_p_value(visits) < 1e-3 or beats_chance(agreements, np.arange(len(agreements)))
 
 
 def _best_feature_p_value(visits: Visits) -> float:
@@ -33,9 +31,3 @@ def _best_feature_p_value(visits: Visits) -> float:
     rate = visits.clicked.mean()
     tails = np.concatenate([bdtr(clicks, users, rate), bdtr(users - clicks, users, 1 - rate)])
     return float(tails.min() * len(tails))
-
-
-def _forecast_p_value(forecast: Forecast) -> float:
-    """Mann and Whitney's test that the AUC is above one half."""
-    scores, clicked = forecast.log_odds, forecast.clicked
-    return float(mannwhitneyu(scores[clicked], scores[~clicked], alternative="greater").pvalue)

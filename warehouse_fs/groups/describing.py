@@ -22,9 +22,11 @@ def group_rows(layout: Layout, totals: Totals, selection: "Selection") -> pd.Dat
         "kept by the regression alone": by_regression,
         "kept by the trees alone": by_trees,
     }
-    otherwise = "weak on all three measures" if selection.signal else "no group shows any signal"
+    no_signal = f"no {layout.words['group']} shows any signal"
+    otherwise = "weak on all three measures" if selection.signal else no_signal
+    unseen = "reaches no labelled user" if layout.log else "is filled in no labelled row"
     why_dropped = [
-        layout.left_out.get(name, otherwise if users else "reaches no labelled user")
+        layout.left_out.get(name, otherwise if users else unseen)
         for name, users in zip(layout.names, totals.users, strict=True)
     ]
     frame = pd.DataFrame(
@@ -40,16 +42,16 @@ def group_rows(layout: Layout, totals: Totals, selection: "Selection") -> pd.Dat
     return frame.iloc[order].reset_index(drop=True)
 
 
-def summary_notes(summary: dict[str, Any], options: Options, rows: str) -> Iterator[str]:
+def summary_notes(summary: dict[str, Any], options: Options, layout: Layout) -> Iterator[str]:
     def tell(template: str) -> str:
-        return template.format(rows=rows, **summary)
+        return template.format(**layout.words, **summary)
 
     if summary["log_rows_unknown"]:
         yield tell("{log_rows_unknown:,} log rows of unknown or unlabelled users were ignored.")
     if summary["users_sampled"] < summary["users"]:
         yield tell(
-            "The models saw a repeatable sample of {users_sampled:,} of {users:,} users, "
-            "which favours the rarer class and is weighted back. --max-users sets its size."
+            "The models saw a repeatable sample of {users_sampled:,} of {users:,} {user}s, "
+            "which favours the rarer class and is weighted back. --sample sets its size."
         )
     settings = (
         f"{name} {summary[name]:.4g}{'' if options.get(name) is None else ' (given)'}"
@@ -57,10 +59,11 @@ def summary_notes(summary: dict[str, Any], options: Options, rows: str) -> Itera
     )
     yield f"Settings: {', '.join(settings)}."
     if not summary["signal"]:
-        yield "No group shows more signal than chance would give."
-    yield tell("Kept {kept:,} of {groups:,} groups.")
-    yield tell("Held-out AUC: {auc_all:.4f} with all groups, {auc_kept:.4f} with those kept.")
-    yield tell(
-        "No longer needed: {log_rows_saved:,} of {log_rows:,} {rows}, "
-        "and {users_saved:,} of {users:,} users, who are in dropped groups only."
-    )
+        yield tell("No {group} shows more signal than chance would give.")
+    yield tell("Kept {kept:,} of {groups:,} {group}s.")
+    yield tell("Held-out AUC: {auc_all:.4f} with all {group}s, {auc_kept:.4f} with those kept.")
+    if layout.log:
+        yield tell(
+            "No longer needed: {log_rows_saved:,} of {log_rows:,} log rows, "
+            "and {users_saved:,} of {users:,} users, who are in dropped groups only."
+        )

@@ -8,11 +8,13 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold
 
-from warehouse_fs.groups.measures import AT_ONCE, TREES, grow_trees
+from warehouse_fs.groups.measures import AT_ONCE, grow_trees
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.learning import skill
+from warehouse_fs.learning.trees import TREES
 from warehouse_fs.threads import side_by_side
 
 FOLDS = 5
@@ -41,7 +43,7 @@ class Forecast:
 
     @property
     def auc(self) -> float:
-        return float(roc_auc_score(self.clicked, self.log_odds, sample_weight=self.weights))
+        return skill.auc(self.clicked, self.log_odds, self.weights).value
 
     @property
     def loss(self) -> float:

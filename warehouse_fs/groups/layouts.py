@@ -22,6 +22,9 @@ from warehouse_fs.sources import Table
 MOST_GROUPS = 100_000
 FREQUENCY_SUFFIX = "_freq"
 
+LOG_WORDS = {"user": "user", "group": "group", "visits": "visits"}
+TABLE_WORDS = {"user": "row", "group": "column", "visits": "values"}
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -36,6 +39,11 @@ class Layout:
     columns: list[dict[str, Any]] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Why a column was not put to the models."""
+
+    @property
+    def words(self) -> dict[str, str]:
+        """What to call things when talking to the user."""
+        return LOG_WORDS if self.log else TABLE_WORDS
 
     def sql(self, macro: str, *arguments: Any) -> str:
         return getattr(self.table.engine.macros, macro)(self, *arguments)

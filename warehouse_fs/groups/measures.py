@@ -10,24 +10,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.learning.trees import TREES
 from warehouse_fs.threads import side_by_side
-
-# Small trees that stop by themselves once no split is worth its while. A group's split count then grows
-# with the evidence for it, however far another group towers over it.
-TREES: dict[str, Any] = {
-    "objective": "binary",
-    "num_iterations": 100,
-    "learning_rate": 0.3,
-    "num_leaves": 8,
-    "min_gain_to_split": 5,
-    "min_data_in_leaf": 10,
-    "lambda_l2": 5,
-    "max_bin": 63,
-    # One thread and a fixed layout add up in one order, so every run and machine grows the same trees.
-    "num_threads": 1,
-    "force_row_wise": True,
-    "verbosity": -1,
-}
 
 # LightGBM's set-up visits every user in every group, filled or not, so a vast table is narrowed first.
 MOST_TREE_CELLS = 200_000_000

@@ -11,6 +11,7 @@ from warehouse_fs import progress
 from warehouse_fs.errors import InputError, table_changed
 from warehouse_fs.groups.layouts import Layout
 from warehouse_fs.groups.visits import Visits
+from warehouse_fs.learning.samples import even_sizes
 
 MOST_USERS = 50_000
 # Users with many visits make the sample smaller, though not below FEWEST_USERS.
@@ -49,7 +50,7 @@ def count_visits(layout: Layout, classes: np.ndarray) -> Totals:
     counted = []
     parts = int(np.clip(ceil(layout.log_rows / ROWS_PER_PART), 1, layout.table.engine.most_parts))
     for part in range(parts):
-        progress.report("Counting visits", part, parts)
+        progress.report(f"Counting {layout.words['visits']}", part, parts)
         counted.append(layout.ask("visit_reach_query", part, parts).to_pandas())
     reach = pd.concat(counted, ignore_index=True)
     sums = (
@@ -68,8 +69,7 @@ def sample_sizes(totals: Totals, max_users: int | None) -> np.ndarray:
     """How many users to draw of each class. The rarer is kept whole, up to half of the sample."""
     cells_per_user = max(1, totals.users.sum() / totals.classes.sum())
     size = max_users or np.clip(MOST_CELLS / cells_per_user, FEWEST_USERS, MOST_USERS)
-    rare = min(totals.classes.min(), size / 2)
-    return np.minimum(totals.classes, size - rare)
+    return even_sizes(totals.classes, size)
 
 
 def choose_bins(events: float) -> int:
@@ -78,7 +78,7 @@ def choose_bins(events: float) -> int:
 
 
 def pull_sample(layout: Layout, totals: Totals, sizes: np.ndarray, bins: int) -> Visits:
-    progress.report("Pulling visits")
+    progress.report("Pulling a sample")
     engine, macros = layout.table.engine, layout.table.engine.macros
     share_of_others, share_of_clicked = sizes / totals.classes
     sample = engine.keep(layout.sql("visit_sample_query", share_of_clicked, share_of_others))

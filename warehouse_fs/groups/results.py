@@ -81,14 +81,12 @@ def assess(layout: Layout, options: Options, fewest_events: int = FEWEST_EVENTS)
         **dict(zip(THRESHOLDS, selection.thresholds.tolist(), strict=True)),
     }
     frame = group_rows(cleared, totals, selection)
-    notes = [
-        *layout.table.notes,
-        *summary_notes(summary, options, "log rows" if layout.log else "filled cells"),
-    ]
+    notes = [*layout.table.notes, *summary_notes(summary, options, layout)]
     frame.attrs |= {
         "summary": summary,
         "notes": notes,
         "event": layout.job.event,
         "left_out": cleared.left_out,
+        "titles": {"group": layout.words["group"], "users": layout.words["user"] + "s"},
     }
     return frame

@@ -55,7 +55,7 @@ def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selectio
     repeats = max(1, CHEAP_CELLS // max(1, visits.bins.nnz))
     folds = split(visits, most=repeats)
 
-    progress.report("Testing all groups on held-out users")
+    progress.report("Testing with everything")
     everything = forecast(folds)
     strength = penalty or defaults.choose_penalty(visits, everything)
     signal = defaults.has_signal(visits, everything)
@@ -66,10 +66,10 @@ def select(visits: Visits, penalty: float | None, given: np.ndarray) -> Selectio
         measures = measure(users.with_decoys(copies), strength)
         return _Fit(measures[: visits.n_groups], measures[visits.n_groups :], fixed)
 
-    progress.report("Measuring the groups")
+    progress.report("Measuring")
     fits = [partial(fit, users) for users in [visits, *(fold.train for fold in folds)]]
     final, *trials = side_by_side(fits, AT_ONCE)
-    progress.report("Testing the kept groups on held-out users")
+    progress.report("Testing what is kept")
     allowed, auc_kept = _strictest_allowance(folds, trials, everything)
     return Selection(final.measures, strength, final.thresholds(allowed), signal, everything.auc, auc_kept)
 

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from warehouse_fs.learning.samples import scaled_weights
+
 
 @dataclass(frozen=True)
 class Visits:
@@ -69,9 +71,4 @@ class Visits:
         return sparse.hstack([self.frequency > 0, indicators], format="csr")
 
     def scaled_weights(self) -> np.ndarray:
-        """The weights, scaled so that they sum up the evidence of the rows at hand and no more.
-
-        A tree's gain is then a chi-squared statistic whatever the sampling rate. Equal weights become 1.
-        """
-        squared_error = (self.clicked - np.average(self.clicked, weights=self.weights)) ** 2
-        return self.weights / np.average(self.weights, weights=self.weights * squared_error)
+        return scaled_weights(self.weights, self.clicked)

@@ -14,8 +14,8 @@ from warehouse_fs import progress
 from warehouse_fs.multitarget.base_models import Standardiser, ridge
 from warehouse_fs.multitarget.encoding import Input, Rows, encode, learn_inputs
 from warehouse_fs.multitarget.forest import Forest, at_most, grow_forest
+from warehouse_fs.multitarget.narrowing import narrowed
 from warehouse_fs.multitarget.recipe import Recipe
-from warehouse_fs.multitarget.shortlist import shortlist
 from warehouse_fs.threads import side_by_side
 
 LEAVES = (4, 12, 32)
@@ -80,7 +80,7 @@ def tune(rows: Rows, target: np.ndarray, recipe: Recipe) -> Recipe:
     """Fill the recipe's open settings with those that give ridge the least error on held-out rows."""
     if recipe.leaves and recipe.keep:
         return recipe
-    rows = rows.of_columns(shortlist(rows, target, recipe))
+    rows = rows.of_columns(narrowed(rows, target, recipe))
     most = int(np.clip(TUNING_CELLS // len(rows.inputs), 500, TUNING_ROWS))
     some = at_most(most, len(target), np.random.default_rng(recipe.seed))
     errors: dict[Recipe, float] = defaultdict(float)

@@ -8,8 +8,8 @@ from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from warehouse_fs.multitarget.encoding import Rows
+from warehouse_fs.multitarget.narrowing import narrowed
 from warehouse_fs.multitarget.recipe import MOST_DEPTH, Recipe
-from warehouse_fs.multitarget.shortlist import shortlist
 
 FEWEST_LEAF_ROWS = 2
 SPLIT_ROWS = 10_000  # Enough to place a small tree's splits. Its leaves still average every row.
@@ -73,7 +73,7 @@ class Forest:
 def grow_forest(rows: Rows, target: np.ndarray, recipe: Recipe) -> Forest:
     """Grow the trees on rows that all have the target. A text column is drawn with all its levels."""
     random = np.random.default_rng(recipe.seed)
-    owners, columns = rows.owners, shortlist(rows, target, recipe)
+    owners, columns = rows.owners, narrowed(rows, target, recipe)
     centre = float(target.mean())
     trees = []
     for _ in range(recipe.trees):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import TypedDict
 
-import numpy as np
 import pandas as pd
 
 from warehouse_fs import progress
@@ -17,6 +16,7 @@ from warehouse_fs.columns import (
     split_names,
 )
 from warehouse_fs.errors import InputError, some
+from warehouse_fs.learning.samples import shuffled
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size
 from warehouse_fs.render import macros
 from warehouse_fs.scoring import Profile, profile
@@ -69,7 +69,7 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     select = engine.macros.training_sample(
         table.sql, columns | amounts, amounts, drawn / counts["labelled"], seed
     )
-    pulled = _shuffled(_fetch(table, select, columns | amounts), seed).head(most)
+    pulled = shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
     return Sample(
         columns, pulled[list(columns)], checked_targets(pulled[targets]), len(pulled) / counts["labelled"]
@@ -182,12 +182,6 @@ def _fetch(table: Table, select: str, columns: dict[str, Column]) -> pd.DataFram
     pulled = table.engine.fetch(select).select(range(len(columns)))
     frame = pulled.to_pandas().set_axis(list(columns), axis="columns")
     return frame.astype({name: "category" for name in columns if columns[name]["kind"] == "categorical"})
-
-
-def _shuffled(frame: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """In an order that depends on the values alone: engines return any order, and it decides the folds."""
-    by_value = np.argsort(pd.util.hash_pandas_object(frame, index=False).to_numpy())
-    return frame.iloc[np.random.default_rng(seed).permutation(by_value)].reset_index(drop=True)
 
 
 def _sample_note(pulled: int, labelled: int, total: int) -> str:

@@ -6,6 +6,7 @@ import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
+from warehouse_fs.labels import period_label
 from warehouse_fs.output.terminal import plain_view, verdict
 
 UNJUDGED = "too few rows"
@@ -13,7 +14,7 @@ MOST_MARKS = 18
 
 
 def worst_periods(drift: pd.DataFrame) -> pd.DataFrame:
-    """A row for each feature, the most shifted first.
+    """A row for each feature, the most shifted first, with the `worst_psi` of the periods that were judged.
 
     The baseline does not compete, and a reversed effect comes first. A period with too few rows ranks below
     a stable one if such periods are a stray few, and otherwise above it.
@@ -25,7 +26,9 @@ def worst_periods(drift: pd.DataFrame) -> pd.DataFrame:
     is_stray = totals["unjudged"] * 20 < totals["rows"]
     severity = later["psi"].mask(is_unjudged, is_stray.map({True: -1, False: 0.0999}))
     severity = severity.mask(later["verdict"] == "reversed", inf)
-    return later.loc[severity.sort_values(ascending=False, kind="stable").index].drop_duplicates("feature")
+    later = later.assign(worst_psi=later["psi"].mask(is_unjudged).groupby(later["feature"]).transform("max"))
+    worst = later.loc[severity.sort_values(ascending=False, kind="stable").index].drop_duplicates("feature")
+    return worst.assign(worst_psi=worst["worst_psi"].mask(worst["verdict"] == UNJUDGED))
 
 
 def drift_view(drift: pd.DataFrame) -> RenderableType:
@@ -37,10 +40,11 @@ def drift_view(drift: pd.DataFrame) -> RenderableType:
             "?" if judged == UNJUDGED else "▁▂▃▄▅▆▇█"[min(int(psi / 0.25 * 6), 7)]
             for psi, judged in periods[["psi", "verdict"]].dropna().tail(MOST_MARKS).to_numpy()
         )
+        is_judged = not pd.isna(worst["worst_psi"])
         row = {
             "feature": worst["feature"],
-            "worst psi": round(worst["psi"], 3),
-            "in": str(worst[period]) if marks else "",
+            "worst psi": round(worst["worst_psi"], 3),
+            "in": period_label(worst[period], drift.attrs.get("period")) if is_judged else "",
             "by period": Text(marks, "cyan"),
             "verdict": verdict(worst["verdict"]),
         }

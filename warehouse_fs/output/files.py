@@ -57,11 +57,11 @@ def format_for(path: Path, asked: str = "table") -> str:
     )
 
 
-def write(frame: pd.DataFrame, path: Path, asked: str = "table") -> None:
+def write(frame: pd.DataFrame, path: Path, run: pages.Run) -> None:
     """Write in the format that `format_for` gives."""
-    format_name = format_for(path, asked)
+    format_name = format_for(path, run.options.get("format", "table"))
     if format_name == "html":
-        pages.write_table(frame, path)
+        pages.write_table(frame, path, run)
         return
     with replacing(path) as draft:
         if format_name == "parquet":
@@ -72,11 +72,11 @@ def write(frame: pd.DataFrame, path: Path, asked: str = "table") -> None:
             draft.write_text(TEXT_FORMATS[format_name](frame), encoding="utf-8", newline="")
 
 
-def write_select(engine: Engine, select: str, path: Path, asked: str = "table") -> None:
+def write_select(engine: Engine, select: str, path: Path, run: pages.Run) -> None:
     """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
-    format_name = format_for(path, asked)
+    format_name = format_for(path, run.options.get("format", "table"))
     if engine.is_lazy or format_name not in ("csv", "parquet"):
-        write(engine.frame(select), path, asked)
+        write(engine.frame(select), path, run)
     elif format_name == "csv":
         _write_csv(engine, select, path)
     else:

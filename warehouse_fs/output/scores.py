@@ -1,13 +1,14 @@
 """The few columns of `score` and `bins` that a person needs."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from warehouse_fs.labels import bin_labels, reading_order
 from warehouse_fs.output.terminal import bar, plain_view, printable, verdict
+from warehouse_fs.render import macros
 from warehouse_fs.scoring.profile import UNUSABLE
 
 MOST_LEVELS = 20
@@ -66,10 +67,13 @@ def _figures(values: pd.Series) -> pd.Series:
 def bins_view(bins: pd.DataFrame) -> RenderableType:
     parts: list[RenderableType] = []
     classes = list(bins.filter(regex="^rows_"))
+    whole, bins = set(bins.attrs.get("whole_numbers", ())), pd.DataFrame(bins)
     for name, rows in bins.groupby("feature", sort=False):
         is_cut = rows["kind"].iloc[0] != "categorical"
-        shown = rows if is_cut else rows.nlargest(MOST_LEVELS, "rows").sort_index()
-        columns = {"bin": [bin_label(row) for row in shown.to_dict("records")], "rows": shown["rows"]}
+        shown = rows if is_cut else rows.nlargest(MOST_LEVELS, "rows")
+        records = reading_order(shown.to_dict("records"), last=macros("duckdb").other_level())
+        shown = pd.DataFrame(records)
+        columns = {"bin": bin_labels(records, name in whole), "rows": shown["rows"]}
         if len(classes) > MOST_CLASSES:
             columns["commonest class"] = shown[classes].idxmax(axis=1).str.removeprefix("rows_")
             columns["rate"] = (shown[classes].max(axis=1) / shown["rows"]).map("{:.1%}".format)
@@ -87,24 +91,6 @@ def bins_view(bins: pd.DataFrame) -> RenderableType:
             parts.append(Text(f"... and {len(rows) - len(shown):,} smaller levels: see --format csv"))
         parts.append(Text())
     return Group(*parts[:-1])
-
-
-def bin_label(row: dict) -> str:
-    """A row of `bins` in words: its level, or its interval."""
-    if pd.isna(row["bin"]):
-        return "(missing)"
-    if row["kind"] == "categorical" or not row["bin"].isdigit():
-        return row["bin"]
-    lower, upper = (None if pd.isna(row[end]) else _edge(row[end], row["kind"]) for end in ("lower", "upper"))
-    if lower and upper:
-        return f"({lower}, {upper}]"
-    return f"<= {upper}" if upper else f"> {lower}" if lower else "any value"
-
-
-def _edge(value: float, kind: str) -> str:
-    if kind == "temporal" and -6e10 < value < 2.5e11:
-        return datetime.fromtimestamp(value, UTC).isoformat(" ", "seconds")[:19].removesuffix(" 00:00:00")
-    return f"{value:.10g}"
 
 
 def _heading(text: str) -> Text:

@@ -14,6 +14,7 @@ View: TypeAlias = Callable[[pd.DataFrame], RenderableType]
 
 VERDICT_STYLES = {
     "useful": "green",
+    "kept": "green",
     "weak": "yellow",
     "suspicious": "bold red",
     "shifted": "bold red",
@@ -57,7 +58,7 @@ def plain_view(frame: pd.DataFrame, right: Collection[str] = ()) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for name, values in frame.items():
         is_number = name in right or pd.api.types.is_numeric_dtype(values)
-        is_fixed = is_number or name in ("", "verdict", "kind")
+        is_fixed = is_number or name in ("", "verdict", "fate", "kind")
         table.add_column(
             cell(name), justify="right" if is_number else "left", no_wrap=is_fixed, overflow="fold"
         )

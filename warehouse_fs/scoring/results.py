@@ -132,6 +132,7 @@ def bins_of(table: Table, counts: Counts) -> pd.DataFrame:
     """With other than two classes, a column `rows_<class>` holds each class's count."""
     frame = _as_frame(table, counts, counts.engine.macros.bins_query(counts.job, counts.relation))
     class_rows = frame.pop("class_rows")
+    frame.attrs["whole_numbers"] = sorted(whole_numbers(counts))
     groups = {
         (n, label): g for n, b in counts.binning.columns.items() for label, g in (b.groups or {}).items()
     }
@@ -149,8 +150,16 @@ def bins_of(table: Table, counts: Counts) -> pd.DataFrame:
     return widened
 
 
+def whole_numbers(counts: Counts) -> frozenset[str]:
+    """The columns of numbers that hold no fractions."""
+    seen = counts.engine.fetch_small(counts.engine.macros.whole_numbers_query(counts.relation))[0].to_pylist()
+    return frozenset([*seen, *(column.name for column in counts.job.columns if column.type == "integer")])
+
+
 def drift_of(table: Table, counts: Counts) -> pd.DataFrame:
-    return _as_frame(table, counts, counts.engine.macros.drift_query(counts.job, counts.relation))
+    frame = _as_frame(table, counts, counts.engine.macros.drift_query(counts.job, counts.relation))
+    frame.attrs["period"] = counts.job.period if counts.job.segments[0].kind == "temporal" else None
+    return frame
 
 
 def note_likely_special(table: Table, counts: Counts) -> None:

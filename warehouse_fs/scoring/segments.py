@@ -6,6 +6,7 @@ import pandas as pd
 
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.job import Job
+from warehouse_fs.labels import month_label
 from warehouse_fs.privacy import is_small, quoting
 from warehouse_fs.sources import Table
 
@@ -46,7 +47,9 @@ def _period_notes(table: Table, job: Job, periods: pd.DataFrame) -> list[str]:
             f"--baseline {job.baseline} is not a period of {segment.name!r}, or a run of them from the "
             f"earlier to the later. Its periods are {some(periods['label'])}."
         )
-    labels = list(baseline["label"])
+    if segment.kind == "temporal" and job.period == "month":
+        periods = periods.assign(label=periods["label"].map(month_label))
+    labels = list(periods.loc[baseline.index, "label"])
     named = labels[0] if len(labels) == 1 else f"{labels[0]} to {labels[-1]}"
     notes = [
         f"Each period is compared with {'the first, ' if periods['is_baseline'].iloc[0] else ''}{named}."

@@ -30,9 +30,8 @@ def with_survey(table: Table, job: Job) -> Job:
     total, *classes = _summary(table, replace(job, target_cuts=[]) if needs_bins else job)
     unlabelled = total["unlabelled_rows"]
     rows = total["stored_rows"] - (0 if job.period else unlabelled)
-    survey = Survey(
-        rows, is_all_labelled=engine.is_steady and not unlabelled, classes=[row["class"] for row in classes]
-    )
+    labels, sizes = ([row[field] for row in classes] for field in ("class", "row_count"))
+    survey = Survey(rows, engine.is_steady and not unlabelled, labels, sizes)
     if target is None:
         return replace(job, survey=survey)
 
@@ -43,7 +42,6 @@ def with_survey(table: Table, job: Job) -> Job:
         summary += f" has over {most_values} values, so it was cut into {len(cuts) + 1} bins"
         summary += f", at {some((_edge(cut, target) for cut in cuts), most=19)}."
     else:
-        labels = [row["class"] for row in classes]
         _refuse_unusable(target, total, labels, engine.macros.most_classes())
         if len(labels) == 2:
             event = _event(engine.local, classes, job.event)
@@ -51,7 +49,7 @@ def with_survey(table: Table, job: Job) -> Job:
             summary += f": the event is {event!r} ({share:.1%})."
         else:
             summary += f" has {len(labels)} classes: {some(labels, most=6)}."
-            summary = naming_classes(summary, {row["class"]: row["row_count"] for row in classes}, most=6)
+            summary = naming_classes(summary, dict(zip(labels, sizes, strict=True)), most=6)
     if event is None and job.event is not None:
         raise InputError(
             f"An event needs a target with two classes, and {target.name!r} has more. Drop --event."

@@ -3,14 +3,11 @@
 import warnings
 from typing import Any, Self
 
-import pandas as pd
-
 from warehouse_fs.errors import check_whole, some
-from warehouse_fs.render import macros
 from warehouse_fs.scoring import score
 from warehouse_fs.scoring.profile import UNUSABLE
 from warehouse_fs.sklearn.selector import TableSelector
-from warehouse_fs.sklearn.tables import as_frame, with_target, with_weights
+from warehouse_fs.sklearn.tables import as_frame, is_label_encoded, with_target, with_weights
 
 
 class GainSelector(TableSelector):
@@ -29,7 +26,7 @@ class GainSelector(TableSelector):
         check_whole("k", self.k, 1)
         features = as_frame(self, X)
         frame, target = with_target(features, y)
-        categorical = [target] if _is_label_encoded(frame[target]) else None
+        categorical = [target] if is_label_encoded(frame[target]) else None
         frame, weighing = with_weights(frame, sample_weight)
         self.result_ = score(
             frame, target=target, bins=self.bins, binning=self.binning, categorical=categorical, **weighing
@@ -41,12 +38,3 @@ class GainSelector(TableSelector):
         self.scores_ = ranking.loc[features.columns, "ranking_gain"].to_numpy(float)
         self.support_ = features.columns.isin(kept.index)
         return self
-
-
-def _is_label_encoded(y: pd.Series) -> bool:
-    """Repeated integers from 0 or 1 with no gap are classes, even over the 20 that `score` would bin."""
-    if not pd.api.types.is_integer_dtype(y):
-        return False
-    classes = y.nunique()
-    is_run = y.min() in (0, 1) and y.max() - y.min() + 1 == classes
-    return is_run and classes <= min(len(y) / 2, macros("duckdb").most_classes())

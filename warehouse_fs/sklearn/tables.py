@@ -9,6 +9,7 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import validate_data
 
 from warehouse_fs.errors import InputError
+from warehouse_fs.render import macros
 
 
 def as_frame(estimator: BaseEstimator, X: Any, *, reset: bool = True) -> pd.DataFrame:
@@ -50,6 +51,15 @@ def with_target(frame: pd.DataFrame, y: Any) -> tuple[pd.DataFrame, str]:
     if targets.shape[1] > 1:
         raise InputError(f"y should be a 1d array, but has {targets.shape[1]:,} columns. Pass one of them.")
     return frame.assign(**{name: targets.iloc[:, 0].to_numpy()}), name
+
+
+def is_label_encoded(y: pd.Series) -> bool:
+    """Repeated integers from 0 or 1 with no gap are classes, even over the 20 that `score` would bin."""
+    if not pd.api.types.is_integer_dtype(y):
+        return False
+    classes = y.nunique()
+    is_run = y.min() in (0, 1) and y.max() - y.min() + 1 == classes
+    return is_run and classes <= min(len(y) / 2, macros("duckdb").most_classes())
 
 
 def with_weights(frame: pd.DataFrame, sample_weight: Any) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -27,7 +27,7 @@ def condition(text: str, dialect: str) -> str:
     example = "country = 'FR' AND age >= 18"
     if not isinstance(parse_one(text, dialect, "condition", example), exp.Condition | exp.Paren):
         raise InputError(f"The condition must be one true-or-false expression, like this: {example}")
-    return _without_semicolons(text, dialect)
+    return without_semicolons(text, dialect)
 
 
 def filtered(relation: str, where: str, dialect: str) -> str:
@@ -52,7 +52,7 @@ def query(text: str, dialect: str) -> str:
     parsed = parse_one(text, dialect, "query", example)
     if not isinstance(parsed, exp.Query | exp.Pivot) or parsed.find(exp.DML, exp.Into):
         raise InputError(f"The query must be one SELECT, like this: {example}")
-    return f"({_without_semicolons(text, dialect)}\n) AS queried"
+    return f"({without_semicolons(text, dialect)}\n) AS queried"
 
 
 def computed_on(where: str | None, query: str | None, names: Collection[str]) -> set[str]:
@@ -75,7 +75,7 @@ def computed_on(where: str | None, query: str | None, names: Collection[str]) ->
     return found & set(names)
 
 
-def _without_semicolons(text: str, dialect: str) -> str:
+def without_semicolons(text: str, dialect: str) -> str:
     from sqlglot import TokenType, tokenize
 
     tokens = [token for token in tokenize(text, read=dialect) if token.token_type != TokenType.SEMICOLON]

@@ -151,3 +151,8 @@
     {%- if job.count %}{% do checks.append(wfs.is_whole(wfs.to_double(wfs.quote(job.count)))) %}{% endif -%}
     {{ return('(' ~ checks | join('\n            AND ') ~ ')') }}
 {% endmacro %}
+
+{# A relation with one more column, as it would follow FROM. #}
+{% macro with_column(relation, value, name) -%}
+    (SELECT *, {{ value }} AS {{ name }} FROM {{ relation }}) AS widened
+{%- endmacro %}

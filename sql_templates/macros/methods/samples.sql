@@ -18,3 +18,22 @@
     WHERE {{ warehouse_fs.is_sampled(warehouse_fs.number(share), seed) }}
     {%- endif -%}
 {%- endmacro %}
+
+{# A sample of a job's rows: its columns, as levels where `are_levels` and otherwise as numbers, then `class`
+   and any `weight`. Each class of `labels` has its own of the `shares`, and the last is for the rest. #}
+{% macro class_sample_query(job, are_levels, labels, shares) -%}
+    {%- set wfs, values = warehouse_fs, {} -%}
+    {%- for column in job.columns -%}
+        {%- set read = wfs.as_level if are_levels[loop.index0] else wfs.as_number -%}
+        {%- do values.update({column.alias: read(column.alias, column.type)}) -%}
+    {%- endfor -%}
+    {%- do values.update({'class': wfs.class_label(job)}) -%}
+    {%- do values.update({'weight': 'weight'} if job.weight else {}) -%}
+    {%- set rows = wfs.renamed(values, '(%s) AS scored' % wfs.source_rows(job)) -%}
+    {%- if shares | min >= 1 %}{{ return(rows) }}{% endif -%}
+    {%- set numbers = wfs.each(wfs.number, shares) -%}
+    {%- set share = wfs.lookup('class', labels, numbers, numbers[-1]) if labels else numbers[0] -%}
+    SELECT {{ values | join(', ') }}
+    FROM ({{ wfs.keyed_rows(rows, values | list) }}) AS population
+    WHERE {{ wfs.is_sampled(share) }}
+{%- endmacro %}

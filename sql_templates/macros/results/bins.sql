@@ -85,12 +85,27 @@ FROM wfs_beside_totals
         WHERE {{ warehouse_fs.is_among('feature', features) if features else 'false' }}) AS chosen
 {%- endmacro %}
 
-{# Each feature's event rate over all its rows. Those of a long table need not share their rows. #}
-{% macro event_rates_query(counts, event) -%}
-SELECT feature,
-    sum(CASE WHEN class = {{ warehouse_fs.text(event) }} THEN copies * weight ELSE 0 END)
-        / sum(copies * weight) AS rate
+{# The features whose counts show nothing but whole numbers. #}
+{% macro whole_numbers_query(counts) -%}
+SELECT feature
 FROM {{ counts }}
-WHERE NOT is_code
+WHERE kind = 'numeric' AND highest IS NOT NULL
 GROUP BY feature
+HAVING bool_and(highest = floor(highest) AND coalesce(lowest = floor(lowest), false))
+{%- endmacro %}
+
+{# For the target's mean in each bin: its range, and a row's weight times its target above an origin. #}
+{% macro target_range_query(job) -%}
+{%- set wfs = warehouse_fs -%}
+{%- set outcome = wfs.revised(job.target, alias='x1', is_number=true) -%}
+{%- set value = wfs.as_number('x1', outcome.type) -%}
+SELECT min({{ value }}) AS lowest, max({{ value }}) AS highest
+FROM ({{ wfs.source_rows(wfs.revised(job, columns=[outcome], segments=[])) }}) AS scored
+{%- endmacro %}
+
+{% macro amount_above(job, origin) -%}
+    {%- set wfs = warehouse_fs -%}
+    {%- set amount = wfs.as_number(wfs.quote(job.target.name), job.target.type) -%}
+    ({{ amount }} - {{ wfs.number(origin) }})
+        {{- ' * ' ~ wfs.to_double(wfs.quote(job.weight)) if job.weight else '' }}
 {%- endmacro %}

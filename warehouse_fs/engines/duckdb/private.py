@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -82,16 +83,19 @@ class PrivateDuckDB(_Session):
         return name
 
     def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+        return self.scanning(partial(super().count_finely, job, finish))
+
+    def scanning(self, work: Callable[[], T]) -> T:
         """Left alone, DuckDB would cache all of a large file. So it first tries with little memory."""
         if "memory_limit" not in self._limits and self._reads_large_file:
             threads = self.fetch_small("SELECT current_setting('threads')")[0][0].as_py()
             try:
                 self.execute(f"SET memory_limit = '{_SCAN_BYTES + threads * _BYTES_PER_THREAD}B'")
                 with suppress(OutOfMemory):
-                    return super().count_finely(job, finish)
+                    return work()
             finally:
                 self.execute("RESET memory_limit")
-        return super().count_finely(job, finish)
+        return work()
 
     def each(self, works: list[Callable[[Engine], T]]) -> Iterator[T]:
         """Two at a time, so that one keeps the cores busy while the other is being planned.

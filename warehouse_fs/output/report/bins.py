@@ -1,14 +1,20 @@
 """The bins that a report may show. It gets passed around, so values that point at a row stay out."""
 
-import json
-from collections import Counter, defaultdict
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
+from warehouse_fs.job import Job
+from warehouse_fs.labels import bin_labels, edge_labels, is_interval, reading_order
+from warehouse_fs.output.report import charts, classes
 from warehouse_fs.output.report.sections import Row
-from warehouse_fs.output.scores import MOST_LEVELS, bin_label
-from warehouse_fs.privacy import is_rare
+from warehouse_fs.output.scores import MOST_LEVELS
+from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring import Counts
+from warehouse_fs.scoring.means import Amounts, amounts_of
+from warehouse_fs.scoring.results import whole_numbers
+from warehouse_fs.sources import Table
 
 FEWEST_LEVEL_ROWS = 2
 """A short or sparse ID escapes the verdict `identifier`, so a level of one row is never shown."""
@@ -16,70 +22,84 @@ FEWEST_LEVEL_ROWS = 2
 MOST_SUSPECTS = 200
 """A filter that lists more keys leaves each of them under 1 % of the rows."""
 
-CLASS_COLOURS = ("#2f6fb3", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b5b95", "#b8b03a")
-OTHER_CLASSES = "(other)"
-OTHER_COLOUR = "#c3c9d1"
+LEAST_SCALING_SHARE = 0.01
+"""A bin with less of the rows does not stretch its chart's scale."""
 
 
-def section(counts: Counts, identifiers: list[str], typed: list[str]) -> dict[str, Any]:
-    """`typed` holds the texts in the user's SQL."""
-    engine, macros, job = counts.engine, counts.engine.macros, counts.job
-    shown = macros.counts_of(counts.relation, [n for n in counts.binning.columns if n not in identifiers])
-    pooled = macros.without_rare_levels(shown, [text.strip("%^$") for text in typed[:MOST_SUSPECTS]])
-    rows = engine.fetch(macros.bins_query(job, pooled, MOST_LEVELS, FEWEST_LEVEL_ROWS)).to_pylist()
-    bins = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (row["bin"] is None, row["bin"] == macros.other_level())):
-        label = bin_label(row)
+def section(table: Table, counts: Counts, features: Iterable[str], typed: list[str]) -> dict[str, Any]:
+    """The bins of `features`, which are no identifiers. `typed` holds the texts in the user's SQL."""
+    job, features = counts.job, [name for name in features if name in counts.binning.columns]
+    listed = partial(_listed, features=features, typed=typed)
+    rows = listed(counts)
+    page: dict[str, Any] = {"most_levels": MOST_LEVELS, "event": job.event, "is_weighted": bool(job.weight)}
+    if job.event is None:
+        page |= classes.section(job, rows)
+        if amounts := amounts_of(table, counts, features):
+            _add_means(rows, amounts, listed(amounts.counts))
+            page["has_means"] = True
+
+    by_feature, whole = defaultdict(list), whole_numbers(counts)
+    for row in rows:
+        by_feature[row["feature"]].append(row)
+    other = counts.engine.macros.other_level()
+    bins = {name: _labelled(reading_order(own, other), name in whole) for name, own in by_feature.items()}
+    return page | {"bins": bins, "charts": {name: _chart(job, own) for name, own in bins.items()}}
+
+
+def _listed(counts: Counts, features: list[str], typed: list[str]) -> list[Row]:
+    macros = counts.engine.macros
+    suspects = [text.strip("%^$") for text in typed[:MOST_SUSPECTS]]
+    pooled = macros.without_rare_levels(macros.counts_of(counts.relation, features), suspects)
+    select = macros.bins_query(counts.job, pooled, MOST_LEVELS, FEWEST_LEVEL_ROWS, with_weights=True)
+    return counts.engine.fetch(select).to_pylist()
+
+
+def _add_means(rows: list[Row], amounts: Amounts, summed: list[Row]) -> None:
+    sums = {(row["feature"], row["bin"], row["rows"]): row["bin_weight"] for row in summed}
+    for row in rows:
+        if total := sums.get((row["feature"], row["bin"], row["rows"])):
+            row["mean"] = amounts.mean(total, row["bin_weight"])
+
+
+def _labelled(rows: list[Any], is_whole: bool) -> list[Row]:
+    for row, label in zip(rows, bin_labels(rows, is_whole), strict=True):
         row["label"] = label if label and label == label.strip() else repr(label)  # Blanks would not show.
-        bins[row["feature"]].append(row)
-    page = {"bins": bins, "most_levels": MOST_LEVELS, "event": job.event}
-    if job.event is not None:
-        rates = engine.fetch(macros.event_rates_query(shown, job.event)).to_pylist()
-        return page | {"overall_rates": {row["feature"]: row["rate"] for row in rates}}
-    classes = job.surveyed.classes
-    return page | {"classes": classes, "legend": _add_class_shares(rows, is_binned=classes is None)}
+        row["tick"] = (
+            "≤" + label.rpartition(" ")[2].rstrip("]") if _ends_at_a_number(row, label) else row["label"]
+        )
+    return rows
 
 
-def _add_class_shares(rows: list[Row], is_binned: bool) -> dict[str, str]:
-    """Give each bin its commonest class and the stops of a stacked bar. Returns the classes' colours."""
-    for row in rows:
-        row["class_rows"] = json.loads(row["class_rows"], strict=False)
-    if not is_binned:
-        _pool_rare_classes(rows)
-    sizes: Counter[str] = Counter()
-    for row in rows:
-        sizes.update(row["class_rows"])
-    colours = _shades(sizes) if is_binned else _hues(sizes)
-    for row in rows:
-        shares = {label: size / row["rows"] for label, size in row["class_rows"].items()}
-        ends = accumulate(shares.get(label, 0) for label in colours)
-        stops = [f"{colour} 0 {end:.1%}" for colour, end in zip(colours.values(), ends, strict=True)]
-        row["stack"] = ",".join([*stops, f"{OTHER_COLOUR} 0"])
-        row["commonest"] = max(shares.items(), key=lambda item: item[1])
-    return colours
+def _ends_at_a_number(row: Row, label: str) -> bool:
+    return is_interval(row) and row["kind"] == "numeric" and label[0] in "(<"
 
 
-def _pool_rare_classes(rows: list[Row]) -> None:
-    by_feature: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in rows:
-        by_feature[row["feature"]].update(row["class_rows"])
-    named = set()
-    for sizes in by_feature.values():
-        total = sizes.total()
-        named |= {label for label, size in sizes.items() if not is_rare(size, total)}
-    for row in rows:
-        pooled: Counter[str] = Counter()
-        for label, size in row["class_rows"].items():
-            pooled[label if label in named else OTHER_CLASSES] += size
-        row["class_rows"] = pooled
-
-
-def _shades(sizes: Counter[str]) -> dict[str, str]:
-    """A binned target's classes are numbered from its lowest values up, and go from light to dark."""
-    labels = sorted(sizes, key=int)
-    return {label: f"hsl(211 60% {90 - 75 * place // len(labels)}%)" for place, label in enumerate(labels)}
-
-
-def _hues(sizes: Counter[str]) -> dict[str, str]:
-    largest = sorted(label for label, _ in sizes.most_common(len(CLASS_COLOURS)))
-    return dict(zip(largest, CLASS_COLOURS, strict=False))
+def _chart(job: Job, rows: list[Row]) -> Row:
+    """Bars for the rows; and dots for the event rate or the mean, joined where the bins are in order."""
+    chart: Row = {"bars": charts.bars([row["rows"] for row in rows])}
+    values = [row.get("mean" if job.event is None else "event_rate") for row in rows]
+    if not (known := [(value, row) for value, row in zip(values, rows, strict=True) if value is not None]):
+        return chart
+    overall = sum(value * row["bin_weight"] for value, row in known) / sum(r["bin_weight"] for _, r in known)
+    least = LEAST_SCALING_SHARE * sum(row["rows"] for row in rows)
+    scaling = [value for value, row in known if row["rows"] >= least and not is_small(row["rows"])]
+    scaling = [overall, *(scaling or (value for value, _ in known))]
+    scale = charts.Scale(min(scaling) if job.event is None else 0, max(scaling))
+    points = scale.points(values)
+    if job.event is None:
+        assert job.target is not None
+        spelt = edge_labels({overall, *(value for value, _ in known)}, job.target.kind or "numeric")
+        for value, row in known:
+            row["mean_label"] = spelt[value]
+        ends = [spelt[scale.high], spelt[scale.low]]
+    else:
+        ends = [f"{100 * scale.high:.3g}%", "0%"]
+    is_off = [value is not None and value not in scale for value in values]
+    return chart | {
+        "line": charts.line(point for point, row in zip(points, rows, strict=True) if is_interval(row)),
+        "dots": charts.dots(point for point, off in zip(points, is_off, strict=True) if not off),
+        "off_scale": charts.dots(point for point, off in zip(points, is_off, strict=True) if off),
+        "overall": scale.y(overall),
+        "ends": ends,
+        "is_rare": scale.high <= 0.1,
+    }

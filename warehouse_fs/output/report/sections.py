@@ -1,13 +1,10 @@
 """The results of `score` and `drift`, as the report shows them."""
 
 from collections import Counter, defaultdict
-from datetime import date
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from warehouse_fs.errors import InputError
-from warehouse_fs.output.drift import worst_periods
 from warehouse_fs.output.scores import segment_columns, segment_values
 from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring.profile import UNUSABLE
@@ -15,11 +12,15 @@ from warehouse_fs.scoring.profile import UNUSABLE
 Row: TypeAlias = dict[str, Any]
 
 MOST_SEGMENTS = 48
-MOST_PERIODS = 12
 VERDICTS = {
     "Verdicts": ("useful", "weak", "noise", "suspicious", "reversed", *UNUSABLE),
     "Drift": ("stable", "moving", "shifted", "reversed", "too few rows", "not assessed"),
 }
+SEVERITY = (
+    *("suspicious", "reversed", "shifted", "moving", "too few rows", "stable", "not assessed"),
+    *("useful", "weak", "noise", "identifier", "constant", "unsupported"),
+)
+"""The order in which verdicts sort."""
 
 
 def rankings(scores: pd.DataFrame) -> dict[str, Any]:
@@ -54,42 +55,6 @@ def _segment(scores: pd.DataFrame) -> Row:
         "names": [f"{key}: {'(missing)' if pd.isna(value) else value}" for key, value in values.items()],
         "rows": scores["rows"].max(),
         "scores": {row["feature"]: row for row in _ranked(scores)},
-    }
-
-
-def drift(result: pd.DataFrame) -> dict[str, Any]:
-    """Each column's worst period, the most shifted first, beside its latest periods."""
-    if result.empty:
-        raise InputError("Nested and binary columns have no drift. Choose others with --features.")
-    by = result.columns[1]
-    periods = result.sort_values("period_rank").groupby(by, sort=False)["rows"].max()
-    baseline = result.sort_values("period_rank").loc[lambda rows: rows["is_baseline"], by].unique()
-    labels = _period_labels(periods)
-    latest = periods.tail(MOST_PERIODS)
-    result = result.rename(columns={by: "period"})
-    worst = worst_periods(result)
-    cells: dict[str, dict[Any, Row]] = defaultdict(dict)
-    for row in result[result["period"].isin(latest.index)].to_dict("records"):
-        cells[row["feature"]][row["period"]] = row
-    return {
-        "by": by,
-        "baseline": " to ".join(dict.fromkeys(str(labels[baseline[end]]) for end in (0, -1))),
-        "labels": labels,
-        "periods": latest.to_dict(),
-        "period_count": len(periods),
-        "has_gain": "gain" in result,
-        "has_gini": "gini" in result and result["gini"].notna().any(),
-        "columns": {
-            row["feature"]: row | {"cells": cells[row["feature"]]} for row in worst.to_dict("records")
-        },
-    }
-
-
-def _period_labels(rows: pd.Series) -> dict[Any, Any]:
-    """A small period goes by its place, unless it is a span of the calendar."""
-    return {
-        period: f"(period {place})" if is_small(size) and not isinstance(period, date) else period
-        for place, (period, size) in enumerate(rows.items(), 1)
     }
 
 

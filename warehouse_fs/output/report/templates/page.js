@@ -12,10 +12,17 @@ function refresh() {
   const matches = ({ dataset }) =>
     dataset.name.toLowerCase().includes(text) &&
     (!verdicts.length || dataset.verdicts.split(",").some((verdict) => verdicts.includes(verdict)));
-  const [shown] = lists.map((list) => filter(list, matches));
+  for (const list of lists) filter(list, matches);
   const terms = [text && `“${text}”`, verdicts.join(" or ")].filter(Boolean).join(", ");
   document.getElementById("status").textContent =
-    terms && `Filtered to ${shown} of ${lists[0].children.length}: ${terms}`;
+    terms && `Filtered to ${countNames(".list > :not([hidden])")} of ${countNames(".list > *")}: ${terms}`;
+  document.body.classList.toggle("asks-for-noise", verdicts.includes("noise") || Boolean(text));
+}
+
+// A column may be in one section only. A plain page's rows may be alike, so each of those counts.
+function countNames(selector) {
+  const names = all(selector).map((item) => item.dataset.name);
+  return lists.length > 1 ? new Set(names).size : names.length;
 }
 
 function filter(list, matches) {
@@ -29,7 +36,6 @@ function filter(list, matches) {
   const more = moreButton(list);
   more.hidden = shown <= FIRST_SHOWN || Boolean(list.dataset.whole);
   more.textContent = `Show all ${shown.toLocaleString("en")}`;
-  return shown;
 }
 
 function moreButton(list) {
@@ -57,6 +63,8 @@ function sort(heading) {
 }
 
 search.addEventListener("input", refresh);
+// After Back, a browser may fill the search box only once the page has loaded.
+window.addEventListener("pageshow", () => setTimeout(refresh));
 for (const button of all("th button")) button.addEventListener("click", () => sort(button.parentNode));
 for (const chip of chips) {
   chip.addEventListener("click", () => {

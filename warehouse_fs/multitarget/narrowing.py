@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from warehouse_fs.learning.skill import explained
 from warehouse_fs.multitarget.encoding import Rows
 from warehouse_fs.multitarget.recipe import Recipe
 
@@ -11,7 +12,7 @@ FEWEST_COLUMNS = 200
 BANDS = 8
 
 
-def shortlist(rows: Rows, target: np.ndarray, recipe: Recipe) -> np.ndarray:
+def narrowed(rows: Rows, target: np.ndarray, recipe: Recipe) -> np.ndarray:
     """The numbers of the columns, ascending: all, or those that say most of the target alone.
 
     A given `tree_columns` is the published step, which draws from all.
@@ -27,6 +28,5 @@ def shortlist(rows: Rows, target: np.ndarray, recipe: Recipe) -> np.ndarray:
 
 def _explained(ranks: np.ndarray, errors: np.ndarray) -> float:
     """The sum of squares that bands of one input explain, less the 1 that each further band gets by luck."""
-    bands = (ranks * (BANDS / (ranks.max() + 1))).astype(int)
-    counts, sums = np.bincount(bands), np.bincount(bands, errors)
-    return float(np.sum(sums**2 / np.maximum(counts, 1)) - (np.count_nonzero(counts) - 1))
+    freedom, squares = explained((ranks * (BANDS / (ranks.max() + 1))).astype(int), errors)
+    return squares - freedom

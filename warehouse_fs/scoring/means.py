@@ -1,0 +1,36 @@
+"""The mean of a numeric target in each bin. The table is counted again, with the target as the weight."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from warehouse_fs.scoring.counting import Counts, count
+from warehouse_fs.sources import Table
+
+AMOUNT = "wfs_amount"
+LARGEST = 1e50
+
+
+@dataclass(frozen=True)
+class Amounts:
+    counts: Counts
+    origin: float
+    """Weights must be above 0, so the target is measured from here."""
+
+    def mean(self, summed: float, weight: float) -> float:
+        """From a bin's weight in these counts, and in the first."""
+        return self.origin + summed / weight
+
+
+def amounts_of(table: Table, counts: Counts, features: Collection[str]) -> Amounts | None:
+    """None unless the target holds finite numbers or dates."""
+    engine, job = table.engine, counts.binned_job
+    if job.target is None or job.target.kind not in ("numeric", "temporal") or not features:
+        return None
+    [ends] = engine.fetch_small(engine.macros.target_range_query(job)).to_pylist()
+    if not -LARGEST < ends["lowest"] < ends["highest"] < LARGEST:
+        return None
+    origin = 2 * ends["lowest"] - ends["highest"]
+    relation = engine.macros.with_column(job.relation, engine.macros.amount_above(job, origin), AMOUNT)
+    columns = job.columns if job.long else [column for column in job.columns if column.name in features]
+    weighted = replace(job, relation=relation, columns=columns, weight=AMOUNT, segments=[], cuts={})
+    return Amounts(count(engine, weighted), origin)

@@ -1,0 +1,124 @@
+"""The steps of a shortlist, in order: score, sample, drift, duplicates, and the models' choice."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from warehouse_fs.columns import kind_overrides
+from warehouse_fs.scoring import Counts, Scoring, count, plan, scores_of
+from warehouse_fs.shortlisting import screening, splitting
+from warehouse_fs.shortlisting.options import Named, Options
+from warehouse_fs.shortlisting.overlap import duplicates, overlaps_of
+from warehouse_fs.shortlisting.pulling import Sample, pull_sample
+from warehouse_fs.shortlisting.screening import Fate
+from warehouse_fs.shortlisting.timeline import Timeline
+from warehouse_fs.sources import Table
+
+if TYPE_CHECKING:
+    from warehouse_fs.shortlisting.choosing import Choice
+
+MOST_KEYS_TRIED = 5
+
+
+@dataclass(frozen=True)
+class Assessment:
+    named: Named
+    counts: Counts
+    scores: pd.DataFrame
+    """By feature."""
+    drift: pd.DataFrame | None
+    screened: dict[str, Fate]
+    """The columns that the models did not get."""
+    warned: dict[str, Fate]
+    """Those that they got only because the user said so."""
+    overlaps: pd.DataFrame
+    sample: Sample
+    places: np.ndarray
+    """Each sampled row's fold, as `splitting.split` gives it."""
+    key: str | None
+    """The column whose rows stayed on one side."""
+    latest: str | None
+    """What to call the rows that were held out, if they are the latest."""
+    choice: "Choice"
+
+
+def assess(table: Table, target: str, options: Options) -> Assessment:
+    named = Named.of(table, target, options)
+    target, time = named.roles["target"], named.roles.get("time")
+    table = table.settled([*named.features, *named.roles.values()])
+    scoring = _scoring(table, named, options)
+    with ThreadPoolExecutor(1) as pool:
+        # The models' libraries take a second to import, so they load while the engine counts.
+        models = pool.submit(import_module, "warehouse_fs.shortlisting.choosing")
+        counts = count(table.engine, plan(table, target, scoring))
+        scores = scores_of(table, counts).set_index("feature")
+        screened = screening.by_verdict(scores, named)
+        candidates = [name for name in screening.in_order(scores, named) if name not in screened]
+        screened |= screening.past_the_limit(candidates)
+        sample = _sample(table, counts, scores, named, screened, options.get("sample"))
+    key = named.roles.get("id") or splitting.repeating_key(sample.roles.drop(columns=time or []))
+    if key:
+        sample = replace(sample, outcomes=splitting.with_units(sample.outcomes, sample.roles[key]))
+
+    doubts = screening.by_verdict(scores, replace(named, allowed=[], asked=[]))
+    drift = is_late = latest = None
+    if time:
+        timeline = Timeline.of(table, sample.roles[time], sample.outcomes.stands_for)
+        is_late, latest = timeline.latest()
+        drift = timeline.drift(table, target, scoring | {"features": list(sample.values) or named.features})
+        unsteady = screening.by_drift(drift)
+        screened = {name: fate for name, fate in unsteady.items() if name not in named.allowed} | screened
+        doubts = unsteady | doubts
+    places = splitting.split(sample.outcomes, is_late)
+
+    usable = _usable(sample, screened)
+    overlaps = overlaps_of(sample).loc[usable, usable]
+    screened |= screening.as_duplicates(duplicates(table.engine, counts, scores, overlaps, named.required))
+    usable = _usable(sample, screened)
+    sample, overlaps = replace(sample, values=sample.values[usable]), overlaps.loc[usable, usable]
+    choice = models.result().choose(sample, places, overlaps.to_numpy(), named.required, options.get("k"))
+    warned = {name: fate for name, fate in doubts.items() if name not in screened}
+    return Assessment(
+        named, counts, scores, drift, screened, warned, overlaps, sample, places, key, latest, choice
+    )
+
+
+def _scoring(table: Table, named: Named, options: Options) -> Scoring:
+    kinds = kind_overrides(named.columns, options)
+    return {
+        "features": named.features,
+        "categorical": [name for name in kinds["categorical"] if name in table.types],
+        "numeric": [name for name in kinds["numeric"] if name in table.types],
+        "event": options.get("event"),
+        "weight": named.roles.get("weight"),
+    }
+
+
+def _sample(
+    table: Table,
+    counts: Counts,
+    scores: pd.DataFrame,
+    named: Named,
+    screened: dict[str, Fate],
+    most: int | None,
+) -> Sample:
+    """Without `id`, a few identifiers come too: one of them may tie a customer's rows together."""
+    is_levels = (scores["kind"] == "categorical") | scores["reason"].str.contains("as levels, and little")
+    candidates = {name: is_levels[name] for name in screening.in_order(scores, named) if name not in screened}
+    identifiers = [
+        name for name in named.features if name in screened and screened[name].fate == "identifier"
+    ]
+    beside = dict.fromkeys(
+        [named.roles["id"]] if "id" in named.roles else identifiers[:MOST_KEYS_TRIED], True
+    )
+    if time := named.roles.get("time"):
+        beside[time] = not table.engine.macros.column(time, table.types[time])["is_number"]
+    return pull_sample(table, counts.job, candidates, beside, most)
+
+
+def _usable(sample: Sample, screened: dict[str, Fate]) -> list[str]:
+    return [name for name in sample.values if name not in screened]

@@ -1,0 +1,140 @@
+"""From a sample to the columns worth keeping, and their skill on rows that had no say in it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil
+
+import numpy as np
+
+from warehouse_fs import progress
+from warehouse_fs.learning.skill import Skill
+from warehouse_fs.shortlisting import alone, models
+from warehouse_fs.shortlisting.elimination import Elimination
+from warehouse_fs.shortlisting.inputs import Split
+from warehouse_fs.shortlisting.outcomes import Outcomes
+from warehouse_fs.shortlisting.pulling import Sample
+from warehouse_fs.shortlisting.splitting import FOLDS, TEST
+from warehouse_fs.shortlisting.together import missed_pairs, signs_of
+from warehouse_fs.threads import side_by_side
+
+ENOUGH_TESTED = 5_000
+"""Folds are used until they have tested this many rows."""
+
+ACTS_ALONE = 0.02
+"""The p-value below which a column has an effect of its own."""
+
+# Each rank's skill takes a model of its own, so a long list has it only for some.
+EVERY_RANK_TO = 60
+RANK_STEP = 10
+
+NEAR_PERFECT = 0.96
+"""Of the way from chance to perfect: an AUC of 0.98, or an R² of 0.96."""
+MOST_SUSPECTS = 8
+"""A skill that takes more columns than this is no leak's."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    order: list[str]
+    """Every candidate, the kept ones first."""
+    skills: list[float]
+    """Of the first column, of the first two, and so on to the last that is kept."""
+    gain_shares: dict[str, float]
+    """Of the kept columns."""
+    skill_all: Skill
+    skill_kept: Skill
+    test_units: np.ndarray
+    given_up: float
+    """On the folds, what the best trial had beyond the kept columns."""
+    has_signal: bool
+    pairs: list[tuple[str, str]]
+    suspects: list[str]
+    """The few columns that predict almost perfectly, if any do."""
+
+    @property
+    def kept(self) -> list[str]:
+        return self.order[: len(self.skills)]
+
+
+def choose(
+    sample: Sample, places: np.ndarray, overlaps: np.ndarray, required: list[str], most: int | None
+) -> Choice:
+    """`places` has each row's fold. Ties go to the column that comes first in the sample."""
+    names = list(sample.values)
+    if not names:
+        return _nothing(sample.outcomes.of_rows(places == TEST))
+    most, choosing = most or len(names), np.flatnonzero(places >= 0)
+    used = min(FOLDS, ceil(ENOUGH_TESTED * FOLDS / len(choosing)))
+    tested = [np.flatnonzero(places == fold) for fold in range(used)]
+    folds = [Split.of(sample, np.setdiff1d(choosing, rows), rows) for rows in tested]
+    chances = alone.p_values(sample, choosing)
+    forced = [names.index(name) for name in required]
+    search = Elimination(folds, forced, most, chances < ACTS_ALONE, overlaps)
+    everything = search.tried(np.argsort(chances, kind="stable").tolist())
+
+    signs = signs_of(sample)
+    if pairs := _missed_pairs(signs, folds, everything):
+        search = replace(search, folds=[fold.with_products(signs, pairs) for fold in folds], trials=[])
+        everything = search.tried(everything.columns)
+    has_signal = search.shows_signal(everything)
+    last = search.shortest(everything) if has_signal else everything
+    kept = last.columns if has_signal else forced
+
+    progress.report("Testing on held-out rows")
+    final = Split.of(sample, choosing, np.flatnonzero(places == TEST)).with_products(signs, pairs)
+    skill_all, curve = _tested(final, everything, kept, last.rounds)
+    skill_kept = curve[len(kept)]
+    gains = last.gains.sum(axis=0)
+    return Choice(
+        [names[column] for column in search.order(kept)],
+        [curve[size].value if size in curve else np.nan for size in range(1, len(kept) + 1)],
+        {names[column]: gains[column] / (gains.sum() or 1) for column in kept},
+        skill_all,
+        skill_kept,
+        final.test.units,
+        max(one.skill.value for one in search.trials) - last.skill.value,
+        has_signal,
+        [(names[one], names[other]) for one, other in pairs],
+        [names[column] for column in _suspects(final, kept, skill_kept, last.rounds)],
+    )
+
+
+def _nothing(test: Outcomes) -> Choice:
+    chance = Skill(test.chance, np.zeros(len(test)))
+    return Choice([], [], {}, chance, chance, test.units, 0, False, [], [])
+
+
+def _missed_pairs(signs: np.ndarray, folds: list[Split], one: models.Trial) -> list[tuple[int, int]]:
+    errors = [
+        (fold.test.values - forecast) * fold.test.weights[:, None]
+        for fold, forecast in zip(folds, one.forecasts, strict=True)
+    ]
+    rows = np.concatenate([fold.rows[1] for fold in folds])
+    return missed_pairs(signs[:, rows], np.concatenate(errors), models.units_of(folds))
+
+
+def _tested(
+    final: Split, everything: models.Trial, kept: list[int], rounds: int
+) -> tuple[Skill, dict[int, Skill]]:
+    """The skill of all columns, and that of the first 0, 1, 2 and so on of those kept."""
+    sizes = {*range(min(len(kept), EVERY_RANK_TO)), *range(EVERY_RANK_TO, len(kept), RANK_STEP), len(kept)}
+    fits = [partial(models.skill_of, final, kept[:size], rounds) for size in sorted(sizes)]
+    if len(kept) < len(everything.columns):
+        fits.append(partial(models.skill_of, final, everything.columns, everything.rounds))
+    skills = side_by_side(fits)
+    return skills[-1], dict(zip(sorted(sizes), skills, strict=False))
+
+
+def _suspects(final: Split, kept: list[int], skill: Skill, rounds: int) -> list[int]:
+    """The first columns that are near perfect, less any that they can do without."""
+    least = final.test.chance + NEAR_PERFECT * (1 - final.test.chance)
+    if skill.value < least:
+        return []
+    suspects = kept[:MOST_SUSPECTS]
+    if suspects != kept and models.skill_of(final, suspects, rounds).value < least:
+        return []
+    for column in reversed(kept[:MOST_SUSPECTS]):
+        others = [other for other in suspects if other != column]
+        if models.skill_of(final, others, rounds).value >= least:
+            suspects = others
+    return suspects
