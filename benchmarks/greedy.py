@@ -1,8 +1,8 @@
 """Speed and memory of mRMR, JMI and CMIM: `python -m benchmarks.greedy [peers] [small] [tenfold]`.
 
 Every column carries signal, so none is dropped as noise before the picking, which is our slowest case.
-mrmr_selection runs with an F statistic and correlations, which are quicker than mutual information.
-`peers` runs by default. `tenfold` writes 3 GB of scratch files.
+mrmrs and mrmr_selection go by an F statistic and correlations, which are quicker than mutual information.
+`peers` runs by default, and needs `pip install mrmrs`. `tenfold` writes 3 GB of scratch files.
 """
 
 import sys
@@ -30,11 +30,15 @@ def make_table(rows: int, columns: int = 200, seed: int = 0) -> pd.DataFrame:
 
 def compare(folder: Path, rows: int, columns: int, k: int) -> None:
     import mrmr
+    import mrmrs
+    import polars as pl
 
     table = make_table(rows, columns)
     table.to_parquet(path := folder / "table.parquet", row_group_size=50_000)
     peer = partial(mrmr.mrmr_classif, table.drop(columns="y"), table["y"], k, show_progress=False)
+    X, y = pl.from_pandas(table.drop(columns="y")), pl.from_pandas(table["y"])
     contenders: dict[str, Any] = {
+        "mrmrs": partial(mrmrs.mrmr, X, y, k, "classification"),
         "select_mrmr": partial(wfs.select_mrmr, table, target="y", k=k),
         "select_jmi": partial(wfs.select_jmi, table, target="y", k=k),
         "select_cmim": partial(wfs.select_cmim, table, target="y", k=k),

@@ -66,9 +66,9 @@ def keyed(rows: int, seed: int = 1) -> pa.Table:
 FAMILY = {"mixed": mixed, "dated": dated, "keyed": keyed}
 
 
-def repeated(rows: int, times: int) -> pa.Table:
+def repeated(rows: int, times: int, first_seed: int = 0) -> pa.Table:
     """Several mixed tables side by side."""
-    tables = [mixed(rows, seed) for seed in range(times)]
+    tables = [mixed(rows, first_seed + seed) for seed in range(times)]
     columns = {f"{name}_{seed}": t[name] for seed, t in enumerate(tables) for name in t.column_names[:-1]}
     return pa.table(columns | {"y": tables[0]["y"]})
 

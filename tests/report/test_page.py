@@ -246,7 +246,7 @@ def test_nothing_is_cut_off_on_paper(visit, write, customers):
     page.locator("summary").first.click()
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") == 703
-    assert min(widths(page, "article")) > 300
+    assert min(widths(page, "article:visible")) > 300
     assert not page.get_by_role("searchbox").is_visible()
     assert page.pdf().startswith(b"%PDF")
 
@@ -314,4 +314,4 @@ def test_a_notebook_shows_the_report_and_a_results_notes(visit, customers, tmp_p
     report.get_by_role("link", name="contract").click()
     report.get_by_role("searchbox").fill("tenure")
     assert report.locator(RANKED).all_text_contents() == ["tenure"]
-    assert type(scores) is pd.DataFrame and "the event" not in scores.head()._repr_html_()
+    assert type(scores) is pd.DataFrame and "3,000 rows" not in scores.head()._repr_html_()

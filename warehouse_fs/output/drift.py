@@ -10,6 +10,7 @@ from warehouse_fs.labels import period_label
 from warehouse_fs.output.terminal import plain_view, verdict
 
 UNJUDGED = "too few rows"
+SHIFTED_PSI = 0.25
 MOST_MARKS = 18
 
 
@@ -37,7 +38,7 @@ def drift_view(drift: pd.DataFrame) -> RenderableType:
     for worst in worst_periods(drift).to_dict("records"):
         periods = features.get_group(worst["feature"])
         marks = "".join(
-            "?" if judged == UNJUDGED else "▁▂▃▄▅▆▇█"[min(int(psi / 0.25 * 6), 7)]
+            "?" if judged == UNJUDGED else "▁▂▃▄▅▆▇█"[min(int(psi / SHIFTED_PSI * 6), 7)]
             for psi, judged in periods[["psi", "verdict"]].dropna().tail(MOST_MARKS).to_numpy()
         )
         is_judged = not pd.isna(worst["worst_psi"])

@@ -20,7 +20,7 @@ from warehouse_fs.threads import side_by_side
 ENOUGH_TESTED = 5_000
 """Folds are used until they have tested this many rows."""
 
-ACTS_ALONE = 0.02
+ACTS_ALONE = 0.01
 """The p-value below which a column has an effect of its own."""
 
 # Each rank's skill takes a model of its own, so a long list has it only for some.
@@ -73,7 +73,7 @@ def choose(
     everything = search.tried(np.argsort(chances, kind="stable").tolist())
 
     signs = signs_of(sample)
-    if pairs := _missed_pairs(signs, folds, everything):
+    if pairs := missed_pairs(signs[:, np.concatenate(tested)], everything.errors, models.units_of(folds)):
         search = replace(search, folds=[fold.with_products(signs, pairs) for fold in folds], trials=[])
         everything = search.tried(everything.columns)
     has_signal = search.shows_signal(everything)
@@ -102,15 +102,6 @@ def choose(
 def _nothing(test: Outcomes) -> Choice:
     chance = Skill(test.chance, np.zeros(len(test)))
     return Choice([], [], {}, chance, chance, test.units, 0, False, [], [])
-
-
-def _missed_pairs(signs: np.ndarray, folds: list[Split], one: models.Trial) -> list[tuple[int, int]]:
-    errors = [
-        (fold.test.values - forecast) * fold.test.weights[:, None]
-        for fold, forecast in zip(folds, one.forecasts, strict=True)
-    ]
-    rows = np.concatenate([fold.rows[1] for fold in folds])
-    return missed_pairs(signs[:, rows], np.concatenate(errors), models.units_of(folds))
 
 
 def _tested(

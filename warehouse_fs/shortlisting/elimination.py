@@ -124,4 +124,7 @@ class Elimination:
         unshared = 1 - self.overlaps[np.ix_(dropped, one.columns)].max(axis=1) ** 2
         gains = standard.gains.sum(axis=0)
         lost = gains[dropped] @ unshared / (gains.sum() or 1) * self._beyond_chance(standard)
-        return lost <= MOST_LOST_GAIN and self._shortfall(one, standard, doubt if lost else 0) <= 0
+        if not lost:
+            # A useless column can raise an AUC by luck, as it breaks ties. Squared error makes it pay.
+            return self._shortfall(one, standard, 0) <= 0 or one.squared_error <= standard.squared_error
+        return lost <= MOST_LOST_GAIN and self._shortfall(one, standard, doubt) <= 0

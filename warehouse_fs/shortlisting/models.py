@@ -42,7 +42,9 @@ class Trial:
     skill: Skill
     gains: np.ndarray
     rounds: int
-    forecasts: list[np.ndarray]
+    errors: np.ndarray
+    """Of the tested rows, times their weights."""
+    squared_error: float
 
 
 def _settings(split: Split) -> dict[str, Any]:
@@ -117,12 +119,15 @@ def trial(folds: list[Split], columns: list[int]) -> Trial:
     skills = [fold.test.skill(forecast) for fold, forecast in zip(folds, forecasts, strict=True)]
     influence = np.concatenate([skill.influence for skill in skills]) / len(folds)
     gains = np.array([one.gains for one in fits])
+    errors = np.concatenate([fold.test.values for fold in folds]) - np.concatenate(forecasts)
+    weights = np.concatenate([fold.test.weights for fold in folds])[:, None]
     return Trial(
         sorted(columns, key=lambda column: -gains[:, column].sum()),
         Skill(float(np.mean([skill.value for skill in skills])), influence),
         gains,
         ceil(np.mean([one.rounds for one in fits])),
-        forecasts,
+        errors * weights,
+        float(np.sum(errors**2 * weights)),
     )
 
 

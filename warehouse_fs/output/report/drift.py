@@ -10,7 +10,7 @@ import pandas as pd
 
 from warehouse_fs.errors import InputError
 from warehouse_fs.labels import period_label
-from warehouse_fs.output.drift import UNJUDGED, worst_periods
+from warehouse_fs.output.drift import SHIFTED_PSI, UNJUDGED, worst_periods
 from warehouse_fs.output.report import charts
 from warehouse_fs.output.report.sections import Row
 from warehouse_fs.privacy import is_small
@@ -18,7 +18,6 @@ from warehouse_fs.privacy import is_small
 MOST_PERIODS = 12
 """The latest have their figures too."""
 
-SHIFTED_PSI = 0.25
 LEAST_TOP = 0.35
 """Of a line's scale, so that a stable column looks flat."""
 ALARMS = ("shifted", "reversed")
