@@ -88,6 +88,14 @@ def test_amounts_and_many_classes(kind, measure):
         assert found.attrs["summary"]["skill_kept"] == pytest.approx(r2_score(amount, risk), abs=0.07)
 
 
+def test_a_narrow_table_loses_nothing_to_noise_and_a_few_events_count():
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.normal(size=(4_000, 3)), columns=list("abc"))
+    found = wfs.shortlist(data.assign(y=data["a"] + 0.7 * random.normal(size=4_000)), target="y")
+    assert kept(found) == {"a"} and abs(found.attrs["summary"]["skill_change"]) < 0.01
+    assert "a" in kept(wfs.shortlist(data.assign(y=data["a"].rank() > 3_985), target="y", allow="a"))
+
+
 def test_weights_decide_which_rows_matter():
     random = np.random.default_rng(0)
     data = pd.DataFrame(random.normal(size=(6_000, 2)), columns=["a", "b"])

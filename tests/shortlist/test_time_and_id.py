@@ -44,6 +44,24 @@ def test_the_latest_outcomes_have_no_say_in_the_choice(loans):
     assert any("no better than chance" in note for note in found.attrs["notes"])
 
 
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda rows: {"issued": rows["issued"].dt.strftime("%d/%m/%Y")}, "dates as text"),
+        (lambda rows: {"issued": rows.index > 100}, "cannot hold out about a fifth"),
+        (lambda rows: {"customer": np.maximum(rows.index, 7_000)}, "holds 70% of the rows"),
+    ],
+)
+def test_splits_that_would_mislead_are_refused(loans, spoil, message):
+    with pytest.raises(wfs.InputError, match=message):
+        wfs.shortlist(
+            loans.assign(customer=loans.index).assign(**spoil(loans)),
+            target="y",
+            time="issued",
+            id="customer",
+        )
+
+
 def test_latest_rows_without_events_are_refused(loans):
     with pytest.raises(wfs.InputError, match="latest rows all have the same outcome"):
         wfs.shortlist(

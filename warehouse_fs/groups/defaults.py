@@ -5,7 +5,7 @@ from scipy.special import bdtr, expit
 
 from warehouse_fs.groups.held_out import Forecast
 from warehouse_fs.groups.visits import Visits
-from warehouse_fs.learning.skill import agreement, beats_chance
+from warehouse_fs.learning.skill import beats_chance, centred_ranks
 
 
 def choose_penalty(visits: Visits, everything: Forecast) -> float:
@@ -20,8 +20,8 @@ def choose_penalty(visits: Visits, everything: Forecast) -> float:
 
 def has_signal(visits: Visits, everything: Forecast) -> bool:
     """One strong group shows in its own counts; many faint ones show in the forecast."""
-    agreements = agreement(everything.clicked, everything.log_odds)
-    return _best_feature_p_value(visits) < 1e-3 or beats_chance(agreements, np.arange(len(agreements)))
+    clicked, scores = centred_ranks(everything.clicked), centred_ranks(everything.log_odds)
+    return _best_feature_p_value(visits) < 1e-3 or beats_chance(clicked, scores, np.arange(len(scores)))
 
 
 def _best_feature_p_value(visits: Visits) -> float:

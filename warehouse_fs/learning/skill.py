@@ -10,6 +10,9 @@ NINETY_FIVE_PERCENT = 1.96
 BEYOND_CHANCE = 3.7
 """In standard errors: odds of one in 10,000. It is strict, since folds that share training rows agree."""
 
+EVEN_SPREAD = 12**-0.5
+"""The standard deviation of ranks without ties."""
+
 
 @dataclass(frozen=True)
 class Skill:
@@ -40,7 +43,7 @@ def auc(is_event: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> Skill:
     places = np.unique(scores, return_inverse=True)[1]
     events, others = np.bincount(places, shares * is_event), np.bincount(places, shares * ~is_event)
     others_below, events_above = np.cumsum(others) - others / 2, 1 - np.cumsum(events) + events / 2
-    value = float(np.sum(events * others_below))
+    value = round(float(np.sum(events * others_below)), 10)
     return Skill(value, shares * (np.where(is_event, others_below[places], events_above[places]) - value))
 
 
@@ -60,15 +63,20 @@ def r_squared(amounts: np.ndarray, forecasts: np.ndarray, weights: np.ndarray) -
     return Skill(float(1 - unexplained), (unexplained * variation - errors) / variation.sum())
 
 
-def agreement(outcomes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """For each row, how far its score's rank goes with its outcome. By chance, these sum to 0."""
-    places, sizes = np.unique(scores, return_inverse=True, return_counts=True)[1:]
-    ranks = (np.cumsum(sizes) - sizes / 2)[places] / len(scores)
-    return (ranks - 0.5) * (outcomes - outcomes.mean())
+def centred_ranks(values: np.ndarray) -> np.ndarray:
+    """From -0.5 to 0.5. Ties share their mean."""
+    places, sizes = np.unique(values, return_inverse=True, return_counts=True)[1:]
+    return (np.cumsum(sizes) - sizes / 2)[places] / len(values) - 0.5
 
 
-def beats_chance(agreements: np.ndarray, units: np.ndarray) -> bool:
-    return bool(agreements.sum() > BEYOND_CHANCE * spread(agreements, units))
+def beats_chance(outcomes: np.ndarray, scores: np.ndarray, units: np.ndarray) -> bool:
+    """Whether two sets of `centred_ranks` go together.
+
+    Two spreads bound that of chance. The products' own is too wide for a few events that are all found,
+    and that of evenly spread scores is too wide for a rare flag.
+    """
+    if_even = max(spread(outcomes, units), float(np.linalg.norm(outcomes))) * EVEN_SPREAD
+    return bool(outcomes @ scores > BEYOND_CHANCE * min(spread(outcomes * scores, units), if_even))
 
 
 def explained(bands: np.ndarray, errors: np.ndarray) -> tuple[int, float]:

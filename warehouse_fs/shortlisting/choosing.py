@@ -20,9 +20,6 @@ from warehouse_fs.threads import side_by_side
 ENOUGH_TESTED = 5_000
 """Folds are used until they have tested this many rows."""
 
-ACTS_ALONE = 0.01
-"""The p-value below which a column has an effect of its own."""
-
 # Each rank's skill takes a model of its own, so a long list has it only for some.
 EVERY_RANK_TO = 60
 RANK_STEP = 10
@@ -69,7 +66,7 @@ def choose(
     folds = [Split.of(sample, np.setdiff1d(choosing, rows), rows) for rows in tested]
     chances = alone.p_values(sample, choosing)
     forced = [names.index(name) for name in required]
-    search = Elimination(folds, forced, most, chances < ACTS_ALONE, overlaps)
+    search = Elimination(folds, forced, most, chances, overlaps)
     everything = search.tried(np.argsort(chances, kind="stable").tolist())
 
     signs = signs_of(sample)

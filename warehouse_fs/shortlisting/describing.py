@@ -17,6 +17,13 @@ SCREENS = ("suspicious", "reversed", "shifted", "duplicate", "identifier", "cons
 FATES = (KEPT, PAST_K, ADDS_LITTLE, "not tried", "noise", *SCREENS)
 """In the order of the result."""
 
+ALLOWABLE = {
+    "suspicious": "suspected leaks",
+    "reversed": "reversing over time",
+    "shifted": "shifting over time",
+}
+
+CLEAR_LOSS = 0.005
 NAMED_OVERLAP = 0.7
 LEAK_QUESTION = "a leak, unless it is known before the outcome"
 
@@ -53,9 +60,11 @@ def _why_kept(assessment: Assessment, name: str) -> Iterator[str]:
     if name in assessment.warned:
         yield f"let in, though {assessment.warned[name].fate}: {assessment.warned[name].reason}"
     elif score["verdict"] == "noise":
-        yield "shows no effect alone"
+        yield "shows no effect alone" + ("" if name in assessment.named.required else ", only beside others")
     elif score["verdict"] == "useful":
-        yield f"alone it {score['reason']}"
+        # Beside an R², a share of the entropy would pass for one of the variance.
+        whole = "of the target's entropy" if assessment.sample.outcomes.is_amount else "of the target"
+        yield f"alone it {score['reason'].replace('of the target', whole)}"
     if name in choice.suspects:
         yield "may leak the target: it is among a few that predict it almost perfectly"
 
@@ -86,7 +95,8 @@ def summary_of(assessment: Assessment) -> dict[str, Any]:
     }
     for name, skill in (skills | {"change": choice.skill_kept - choice.skill_all}).items():
         low, high = skill.interval(choice.test_units)
-        summary |= {f"skill_{name}": skill.value, f"interval_{name}": (low, min(high, 1.0))}
+        least = 0.0 if chance and name in skills else low
+        summary |= {f"skill_{name}": skill.value, f"interval_{name}": (max(low, least), min(high, 1.0))}
     return summary | {
         "chance": chance,
         "rows": assessment.counts.job.surveyed.rows,
@@ -106,13 +116,8 @@ def notes_on(assessment: Assessment, summary: dict[str, Any], k: int | None) -> 
 
 def _method_notes(assessment: Assessment, summary: dict[str, Any]) -> Iterator[str]:
     """Which rows did what."""
-    if summary["rows_sampled"] < summary["rows"]:
-        yield (
-            f"Every row was screened. The models saw a repeatable sample of {summary['rows_sampled']:,}; "
-            "--sample sets its size."
-        )
     held_out = f"the latest, of {assessment.latest}" if assessment.latest else "drawn at random"
-    yield f"Held out {summary['rows_held_out']:,} rows from the choice, {held_out}."
+    yield f"Held out {summary['rows_held_out']:,} rows from the models' choice, {held_out}."
     if key := assessment.key:
         found = "" if "id" in assessment.named.roles else ", since it repeats. --id names another"
         yield f"The rows of each {key!r} stayed on one side{found}."
@@ -122,8 +127,9 @@ def _method_notes(assessment: Assessment, summary: dict[str, Any]) -> Iterator[s
 
 def _decision_notes(assessment: Assessment, summary: dict[str, Any], k: int | None) -> Iterator[str]:
     choice, screened = assessment.choice, assessment.screened
-    if leaks := [name for name, (fate, _) in screened.items() if fate == "suspicious"]:
-        yield f"Left out as suspected leaks: {some(leaks)}. To let one compete, name it in --allow."
+    for fate, called in ALLOWABLE.items():
+        if names := [name for name in screened if screened[name].fate == fate]:
+            yield f"Left out as {called}: {some(names)}. To let one compete, name it in --allow."
     if not choice.order:
         yield "No column is usable: see the reasons."
     elif not choice.has_signal:
@@ -158,5 +164,8 @@ def warnings_of(assessment: Assessment, summary: dict[str, Any]) -> Iterator[str
         yield f"Kept, but a leak unless known before the outcome: {some(towering)}. If not, use --exclude."
     if choice.has_signal and summary["interval_kept"][0] <= summary["chance"]:
         yield "On the held-out rows, the kept columns do no better than chance might. Trust them little."
-    elif summary["interval_change"][1] < -0.005:
-        yield "On the held-out rows, the kept columns do clearly worse than all. --require keeps more."
+    elif summary["interval_change"][1] < -CLEAR_LOSS:
+        yield (
+            "On the held-out rows, all usable columns do clearly better than those kept. "
+            "Raise -k if you set it, or keep more with --require."
+        )

@@ -22,12 +22,18 @@ DOUBT = 0.75
 MOST_LOST_GAIN = 0.015
 """On few rows, skill is too noisy to show a loss. So the gain that is dropped counts too, scaled as skill."""
 
+# By p-value: a column has an effect alone below the first, and no hint of one above the second.
+ACTS_ALONE = 0.01
+NO_HINT = 0.1
+IDLE_SHARE = 0.02
+"""Of the gain. With less, a hint of an effect does not keep a column."""
+
 UNPROVEN_GAIN = 0.3
 """Noise with many values gains more than a real flag, so gain counts for less without an effect alone."""
 
 FEW_COLUMNS = 3
 CLOSE_OVERLAP = 0.8
-MOST_OVERLAPS_TRIED = 8
+MOST_TRIED_ALONE = 8
 
 
 @dataclass
@@ -37,7 +43,8 @@ class Elimination:
     folds: list[Split]
     required: list[int]
     most: int
-    acts_alone: np.ndarray
+    chances: np.ndarray
+    """The p-value of each one's effect alone."""
     overlaps: np.ndarray
     trials: list[Trial] = field(default_factory=list)
 
@@ -72,7 +79,7 @@ class Elimination:
                 good = middle
             else:
                 too_few = len(middle.columns)
-        return self._without_near_copies(good)
+        return self._without_idle(self._without_near_copies(good))
 
     def order(self, kept: list[int]) -> list[int]:
         """All columns: those kept, then the others by how long they lasted."""
@@ -80,19 +87,30 @@ class Elimination:
         return list(dict.fromkeys([*kept, *(column for one in by_size for column in one.columns)]))
 
     def _cut(self, one: Trial, size: int) -> Trial:
-        worth = one.gains.sum(axis=0) * np.where(self.acts_alone, 1, UNPROVEN_GAIN)
+        worth = one.gains.sum(axis=0) * np.where(self.chances < ACTS_ALONE, 1, UNPROVEN_GAIN)
         worth[self.required] = np.inf
         return self.tried(sorted(one.columns, key=lambda column: -worth[column])[:size])
 
     def _without_near_copies(self, kept: Trial) -> Trial:
         """They share their gain, so all may rank high though one would do."""
         close = np.tril(self.overlaps[np.ix_(kept.columns, kept.columns)], -1).max(axis=1)
-        closest = np.argsort(-close, kind="stable")[:MOST_OVERLAPS_TRIED]
+        closest = np.argsort(-close, kind="stable")[:MOST_TRIED_ALONE]
         for column in [kept.columns[at] for at in closest if close[at] >= CLOSE_OVERLAP]:
             if column not in self.required:
                 shorter = self.tried([other for other in kept.columns if other != column])
                 if self._is_as_good(shorter, doubt=0):
                     kept = shorter
+        return kept
+
+    def _without_idle(self, kept: Trial) -> Trial:
+        """A column that shows nothing alone must prove its worth: the doubt goes against it."""
+        before, gains = kept, kept.gains.sum(axis=0)
+        is_idle = self.chances > np.where(gains < IDLE_SHARE * gains.sum(), ACTS_ALONE, NO_HINT)
+        idle = [column for column in kept.columns[:0:-1] if is_idle[column] and column not in self.required]
+        for column in idle[:MOST_TRIED_ALONE]:
+            shorter = self.tried([other for other in kept.columns if other != column])
+            if self._shortfall(shorter, before, -DOUBT) <= 0:
+                kept = shorter
         return kept
 
     def _standard(self) -> Trial:
@@ -119,7 +137,9 @@ class Elimination:
         if len(one.columns) > len(standard.columns):
             return False
         dropped = [
-            column for column in np.setdiff1d(standard.columns, one.columns) if self.acts_alone[column]
+            column
+            for column in np.setdiff1d(standard.columns, one.columns)
+            if self.chances[column] < ACTS_ALONE
         ]
         unshared = 1 - self.overlaps[np.ix_(dropped, one.columns)].max(axis=1) ** 2
         gains = standard.gains.sum(axis=0)

@@ -9,7 +9,7 @@ import lightgbm
 import numpy as np
 
 from warehouse_fs.learning.samples import scaled_weights
-from warehouse_fs.learning.skill import Skill, beats_chance
+from warehouse_fs.learning.skill import Skill, beats_chance, centred_ranks
 from warehouse_fs.learning.trees import TREES
 from warehouse_fs.shortlisting.inputs import Split
 from warehouse_fs.threads import side_by_side
@@ -18,6 +18,9 @@ MOST_ROUNDS = 60
 SIGNAL_ROUNDS = 10
 PATIENCE = 6
 LEAST_PROGRESS = 1e-4
+
+FEWEST_DRAWN = 4
+"""Each split draws half of the inputs, so that weak ones get their turn, but at least this many."""
 
 SMALL_ROWS = 1_500
 ROWS_PER_GAIN = 2_500
@@ -47,13 +50,13 @@ class Trial:
     squared_error: float
 
 
-def _settings(split: Split) -> dict[str, Any]:
+def _settings(split: Split, inputs: int) -> dict[str, Any]:
     rows = len(split.train)
     own = {
         "min_gain_to_split": min(TREES["min_gain_to_split"], rows / ROWS_PER_GAIN),
         "num_leaves": 6 if rows < SMALL_ROWS else 12,
         "max_bin": 31 if rows < SMALL_ROWS else TREES["max_bin"],
-        "feature_fraction_bynode": 0.5,
+        "feature_fraction_bynode": max(0.5, min(1, FEWEST_DRAWN / inputs)),
         "max_delta_step": 3,  # Where a class is rare, Newton's step overshoots.
         "min_data_per_group": TREES["min_data_in_leaf"],
         "max_cat_to_onehot": 8,
@@ -67,7 +70,7 @@ def _settings(split: Split) -> dict[str, Any]:
 
 
 def _booster(split: Split, inputs: np.ndarray) -> lightgbm.Booster:
-    settings, train = _settings(split), split.train
+    settings, train = _settings(split, len(inputs)), split.train
     weights = scaled_weights(train.weights, train.values) if np.ptp(train.weights) else None
     rows = lightgbm.Dataset(
         split.inputs[inputs, : len(train)].T,
@@ -95,21 +98,27 @@ def fit(split: Split, columns: list[int], rounds: int | None = None) -> Fit:
         booster.add_valid(rows, "test")
         rounds = _grow_while_it_helps(booster)
     else:
-        for _ in range(rounds):
-            booster.update()
+        _grow(booster, rounds)
     gains = booster.feature_importance("gain", rounds).repeat(2) / 2
     by_column = np.bincount(split.owners[inputs].ravel(), gains, split.owners.max() + 1)
     return Fit(_scores(booster, tested, rounds), by_column, rounds)
 
 
-def _grow_while_it_helps(booster: lightgbm.Booster) -> int:
-    least_loss, best = inf, 1
-    for rounds in range(1, MOST_ROUNDS + 1):
+def _grow(booster: lightgbm.Booster, rounds: int) -> None:
+    """A round that draws only useless columns grows no tree, and does not count."""
+    idle = 0
+    while (grown := booster.current_iteration()) < rounds and idle < PATIENCE:
         booster.update()
+        idle = idle + 1 if booster.current_iteration() == grown else 0
+
+
+def _grow_while_it_helps(booster: lightgbm.Booster) -> int:
+    least_loss, best, idle = inf, 1, 0
+    while booster.current_iteration() < MOST_ROUNDS and idle < PATIENCE:
+        booster.update()
+        idle += 1
         if (loss := booster.eval_valid()[0][2]) < least_loss * (1 - LEAST_PROGRESS):
-            least_loss, best = loss, booster.current_iteration()
-        if rounds >= best + PATIENCE:
-            break
+            least_loss, best, idle = loss, booster.current_iteration(), 0
     return best
 
 
@@ -139,10 +148,12 @@ def units_of(folds: list[Split]) -> np.ndarray:
 def has_signal(folds: list[Split], columns: list[list[int]]) -> bool:
     """With each fold's own columns. The rounds are fixed, since stopping at the best would flatter noise."""
     fits = side_by_side(partial(fit, *given, SIGNAL_ROUNDS) for given in zip(folds, columns, strict=True))
-    agreements = [
-        fold.test.agreement(fold.test.forecasts(one.scores)) for fold, one in zip(folds, fits, strict=True)
-    ]
-    return beats_chance(np.concatenate(agreements), units_of(folds))
+    forecasts = [fold.test.forecasts(one.scores) for fold, one in zip(folds, fits, strict=True)]
+    outcomes, scores = (
+        np.concatenate([np.apply_along_axis(centred_ranks, 0, values) for values in by_fold]).T
+        for by_fold in ([fold.test.values for fold in folds], forecasts)
+    )
+    return any(beats_chance(*of_class, units_of(folds)) for of_class in zip(outcomes, scores, strict=True))
 
 
 def skill_of(split: Split, columns: list[int], rounds: int) -> Skill:

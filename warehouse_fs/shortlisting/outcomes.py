@@ -90,6 +90,3 @@ class Outcomes:
         if self.is_amount:
             return skill.r_squared(self.labels, forecasts[:, 0], weights)
         return skill.mean_auc(self.values, forecasts, weights)
-
-    def agreement(self, forecasts: np.ndarray) -> np.ndarray:
-        return np.sum(list(map(skill.agreement, self.values.T, forecasts.T)), axis=0)

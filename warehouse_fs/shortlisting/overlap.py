@@ -13,23 +13,40 @@ MOST_ROWS = 4_000
 MOST_CODES = 32
 """A column of numbers with no more values than this may be another's levels, recoded."""
 
+WORTH_A_LOOK = 0.2
 LIKELY_DUPLICATE = 0.99
 
 
 def overlaps_of(sample: Sample) -> pd.DataFrame:
-    """For each pair, from 0 to 1: the correlation of their ranks, or of their levels' mean outcomes."""
+    """For each pair, from 0 to 1: the correlation of their ranks, or for levels Tschuprow's T.
+
+    That is costly, so levels first stand as their mean outcomes. Where those differ, so do the columns.
+    """
     values, outcomes = sample.values.head(MOST_ROWS), sample.outcomes.labels[:MOST_ROWS]
     ordered, recoded = np.zeros((2, *values.shape[::-1]), np.float32)
+    coded = {}
     for place, (name, series) in enumerate(values.items()):
         codes, distinct = pd.factorize(series.to_numpy(), sort=True)
         ranks = np.where(codes < 0, codes[codes >= 0].sum() / max(1, np.sum(codes >= 0)), codes)
         means = (np.bincount(codes + 1, outcomes) / np.maximum(np.bincount(codes + 1), 1))[codes + 1]
         is_levels = name in sample.levelled
-        ordered[place] = means if is_levels and len(distinct) > 2 else ranks
-        recoded[place] = means if is_levels or len(distinct) <= MOST_CODES else ranks
-    return pd.DataFrame(
-        np.maximum(_correlations(ordered), _correlations(recoded)), list(values), list(values)
-    )
+        if is_levels or len(distinct) <= MOST_CODES:
+            coded[place] = codes + 1
+        ordered[place] = 0 if is_levels and len(distinct) > 2 else ranks
+        recoded[place] = means if place in coded else ranks
+    overlaps, likeness = _correlations(ordered), _correlations(recoded)
+    for one, other in np.argwhere(np.triu(likeness > np.maximum(overlaps, WORTH_A_LOOK), 1)):
+        if one in coded and other in coded:
+            likeness[one, other] = likeness[other, one] = _tschuprow(coded[one], coded[other])
+    return pd.DataFrame(np.maximum(overlaps, likeness), list(values), list(values))
+
+
+def _tschuprow(one: np.ndarray, other: np.ndarray) -> float:
+    ones, others = np.bincount(one), np.bincount(other)
+    cells, rows = np.unique(one * len(others) + other, return_counts=True)
+    phi_squared = np.sum(rows**2 / ones[cells // len(others)] / others[cells % len(others)]) - 1
+    freedom = (np.count_nonzero(ones) - 1) * (np.count_nonzero(others) - 1)
+    return round(float(np.sqrt(max(phi_squared, 0) / np.sqrt(freedom))), 3)
 
 
 def _correlations(rows: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """What Python takes from the engine: a capped, repeatable sample that favours the rarer classes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,7 @@ MOST_CLASSES = 20
 """Each class costs a set of trees, so the smaller ones are pooled."""
 
 MOST_LEVELS = 2_000
+UNEVEN_WEIGHTS = 0.05
 
 
 class TooFewRows(InputError):
@@ -60,6 +62,7 @@ def pull_sample(
     classes = place.fillna(len(rows) - 1).to_numpy(int)
     weights = pulled.pop("weight").to_numpy() if job.weight else np.ones(len(pulled))
     pulled.columns = pd.Index(list(read))
+    table.notes.extend(_notes(weights, is_whole=shares.min() >= 1, is_amount=not labels))
     stands_for = (rows / np.maximum(np.bincount(classes, minlength=len(rows)), 1))[classes]
     if labels:
         outcomes = Outcomes.of_classes(classes, len(rows), weights, stands_for)
@@ -94,8 +97,19 @@ def _classes(table: Table, job: Job) -> tuple[list[str], np.ndarray]:
     named = min(MOST_CLASSES, int(np.sum(rows >= FEWEST_CLASS_ROWS)))
     if named == len(rows):
         return survey.classes, rows
-    table.notes.append(f"The models take the {len(rows) - named:,} smallest classes as one.")
+    if len(rows) > named + 1:
+        table.notes.append(f"The models take the {len(rows) - named:,} smallest classes as one.")
     return survey.classes[:named], np.append(rows[:named], rows[named:].sum())
+
+
+def _notes(weights: np.ndarray, is_whole: bool, is_amount: bool) -> Iterator[str]:
+    if is_amount:
+        yield "The screens go by the target's classes or bins, and the models by its amount."
+    if not is_whole:
+        yield f"The models saw a repeatable sample of {len(weights):,} rows. --sample sets its size."
+    shares = weights / weights.sum()
+    if (effective := 1 / np.sum(shares**2)) < UNEVEN_WEIGHTS * len(weights):
+        yield f"The weights are so uneven that the rows count as {effective:,.0f}. Cap them with --query."
 
 
 def _usual_size(rows: np.ndarray, columns: int) -> float:

@@ -40,10 +40,15 @@ def repeating_key(identifiers: pd.DataFrame) -> str | None:
 
 def with_units(outcomes: Outcomes, keys: pd.Series) -> Outcomes:
     units = units_of(keys)
-    if units.max() + 1 < FEWEST_UNITS:
+    if keys.nunique() < FEWEST_UNITS:
         raise InputError(
-            f"--id {keys.name!r} has {units.max() + 1} values, too few to hold some out: it needs "
+            f"--id {keys.name!r} has {keys.nunique()} values, too few to hold some out: it needs "
             f"{FEWEST_UNITS}. Name the column that tells customers apart, or drop --id."
+        )
+    if (largest := np.bincount(units).max() / len(units)) > 1 / TEST_PARTS:
+        raise InputError(
+            f"One value of --id {keys.name!r} holds {largest:.0%} of the rows, too many to keep on one side. "
+            "If it means unknown, make it NULL with --query."
         )
     return replace(outcomes, units=units)
 

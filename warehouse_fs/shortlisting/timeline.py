@@ -24,6 +24,10 @@ CALENDAR = {"Y": "%Y", "M": MONTH, "D": "%Y-%m-%d", "s": "%Y-%m-%d %H:%M:%S"}
 LARGEST_STEP = 0.3
 """Dates go by the longest unit of the calendar in which no step holds more than this share of the rows."""
 
+LATE_SHARES = (0.03, 0.7)
+"""The least and the most of the rows that may be held out as the latest."""
+
+DAY_OR_MONTH_FIRST = r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b"
 ERA = "wfs_era"
 
 
@@ -42,6 +46,8 @@ class Timeline:
     def of(cls, table: Table, times: pd.Series, stands_for: np.ndarray) -> Self:
         column = str(times.name)
         is_calendar = table.engine.macros.column(column, table.types[column])["kind"] == "temporal"
+        if is_calendar:
+            times = times.where(times.between(*CALENDAR_SECONDS))  # 9999-12-31 stands for none.
         if times.nunique() < 2:
             raise InputError(f"--time needs two values or more, and {column!r} has fewer. Name another.")
         if times.dtype == "category":
@@ -53,6 +59,8 @@ class Timeline:
         else:
             places, values = pd.factorize(times, sort=True)
             steps = pd.DataFrame({"label": [f"{value:.12g}" for value in values], "last": values})
+        if (undated := np.average(places < 0, weights=stands_for)) > 0:
+            table.notes.append(f"The rows with no {column!r} ({undated:.1%}) count as early ones.")
         sizes = np.bincount(places + 1, stands_for, len(steps) + 1)[1:]
         return cls(column, steps, places, sizes, is_calendar)
 
@@ -70,9 +78,13 @@ class Timeline:
     def latest(self) -> tuple[np.ndarray, str]:
         """Which sampled rows are late enough to hold out, and what to call them."""
         start = self._step_after(1 - 1 / TEST_PARTS)
-        return self.places >= start, self._label(
-            start, len(self.steps), f"the last values of {self.column!r}"
-        )
+        if not LATE_SHARES[0] <= (share := self.sizes[start:].sum() / self.sizes.sum()) <= LATE_SHARES[1]:
+            raise InputError(
+                f"--time {self.column!r} cannot hold out about a fifth of the rows: the nearest is "
+                f"{share:.1%}. Name a finer column, or drop --time."
+            )
+        label = self._label(start, len(self.steps), f"the last values of {self.column!r}")
+        return self.places >= start, label
 
     def drift(self, table: Table, target: str, options: Scoring) -> pd.DataFrame:
         """The result of `drift` over all rows, by eras of about equal size. Its second column names them."""
@@ -99,7 +111,7 @@ class Timeline:
 
 
 def _calendar_steps(seconds: pd.Series) -> tuple[np.ndarray, pd.DataFrame]:
-    moments = pd.to_datetime(np.floor(seconds.clip(*CALENDAR_SECONDS)), unit="s").to_numpy()
+    moments = pd.to_datetime(np.floor(seconds), unit="s").to_numpy()
     for unit in CALENDAR:
         places, starts = pd.factorize(moments.astype(f"datetime64[{unit}]"), sort=True)
         if np.bincount(places + 1)[1:].max() <= LARGEST_STEP * np.sum(places >= 0):
@@ -118,6 +130,11 @@ def _levels_in_order(table: Table, times: pd.Series) -> list[str]:
     if times.nunique() > MOST_SEGMENTS:
         raise InputError(
             f"--time {column!r} is text with over {MOST_SEGMENTS:,} values. Cast it to a date with --query."
+        )
+    if times.cat.categories.str.match(DAY_OR_MONTH_FIRST).any():
+        raise InputError(
+            f"--time {column!r} holds dates as text, which would not sort by time. "
+            "Cast it to a date with --query."
         )
     other = next(name for name in table.types if name != column)
     periods = plan(quiet, None, {"features": [other]}, [column], ANY_PERIOD).periods
