@@ -54,7 +54,8 @@ def load(folder: Path, name: str) -> pd.DataFrame:
     y = table.pop(target).astype("category").cat.codes
     table = table.drop(columns=["customerID", "rownames", "time"], errors="ignore")
     table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
-    return table.set_axis([f"x{place}" for place in range(table.shape[1])], axis="columns").assign(y=y)
+    names = [f"x{place}" for place in range(table.shape[1])]
+    return table.copy().set_axis(names, axis="columns").assign(y=y)
 
 
 def splits(table: pd.DataFrame, count: int = SPLITS) -> Iterator[list[pd.DataFrame]]:
@@ -92,6 +93,7 @@ def compare(table: pd.DataFrame) -> pd.Series:
 
 if __name__ == "__main__":
     names = sys.argv[2:] or [*IN_FOLDER, *FROM_R]
+    wfs.shortlist(Path(__file__).parents[1] / "fixtures" / "customers.csv", target="churn")  # Imports.
     results = pd.DataFrame({name: compare(load(Path(sys.argv[1]), name)) for name in names}).T
     results.loc["mean"] = results.mean()
     print(results.round(4).to_string())

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from operator import call
 from typing import TypeVar
@@ -17,17 +18,22 @@ Fitted = TypeVar("Fitted")
 _libraries = cache(ThreadpoolController)  # Finding them takes a while, so it is done once.
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Its idle threads would spin."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
 def side_by_side(
     fits: Iterable[Callable[[], Fitted]], threads: int = THREADS, advance: Callable[[], None] = lambda: None
 ) -> list[Fitted]:
     """The results in order, with a call to `advance` after each.
 
-    BLAS gets one thread, since its idle ones would spin. scikit-learn edits the process's warning filters
-    while it fits, which threads can leave half undone, so they are put back afterwards.
+    scikit-learn edits the process's warning filters while it fits, which threads can leave half undone,
+    so they are put back afterwards.
     """
     results = []
     with (
-        _libraries().limit(limits=1, user_api="blas"),
+        one_blas_thread(),
         warnings.catch_warnings(),
         ThreadPoolExecutor(threads) as pool,
     ):

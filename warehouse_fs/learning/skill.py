@@ -7,8 +7,8 @@ import numpy as np
 
 NINETY_FIVE_PERCENT = 1.96
 
-BEYOND_CHANCE = 3.7
-"""In standard errors: odds of one in 10,000. It is strict, since folds that share training rows agree."""
+BEYOND_CHANCE = 4
+"""In standard errors: odds of one in 30,000. It is strict, since folds that share training rows agree."""
 
 EVEN_SPREAD = 12**-0.5
 """The standard deviation of ranks without ties."""

@@ -1,7 +1,6 @@
 """What each column shows alone, in the rows that the choice is made on. `score` has seen the others too."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import chdtrc
 
 from warehouse_fs.learning.samples import scaled_weights
@@ -29,8 +28,13 @@ def p_values(sample: Sample, rows: np.ndarray) -> np.ndarray:
     return np.nan_to_num(found, nan=1)
 
 
+def first_known(numbers: np.ndarray) -> np.ndarray:
+    """Enough of them to find quantiles by, in ascending order. The sample is shuffled."""
+    return np.sort(numbers[~np.isnan(numbers)][:ROWS_FOR_CUTS])
+
+
 def _bands(numbers: np.ndarray) -> np.ndarray:
     """Missing numbers come last."""
-    first = pd.Series(numbers[:ROWS_FOR_CUTS]).dropna()
-    cuts = first.quantile(np.arange(1, BANDS) / BANDS, "lower").dropna().unique()
+    first = first_known(numbers)
+    cuts = np.unique(first[np.arange(1, BANDS) * len(first) // BANDS]) if len(first) else first
     return np.where(np.isnan(numbers), BANDS, np.searchsorted(cuts, numbers))

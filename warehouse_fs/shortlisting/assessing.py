@@ -17,6 +17,7 @@ from warehouse_fs.shortlisting.pulling import Sample, pull_sample
 from warehouse_fs.shortlisting.screening import Fate
 from warehouse_fs.shortlisting.timeline import Timeline
 from warehouse_fs.sources import Table
+from warehouse_fs.threads import one_blas_thread
 
 if TYPE_CHECKING:
     from warehouse_fs.shortlisting.choosing import Choice
@@ -75,12 +76,12 @@ def assess(table: Table, target: str, options: Options) -> Assessment:
         doubts = unsteady | doubts
     places = splitting.split(sample.outcomes, is_late)
 
-    usable = _usable(sample, screened)
-    overlaps = overlaps_of(sample).loc[usable, usable]
-    screened |= screening.as_duplicates(duplicates(table.engine, counts, scores, overlaps, named.required))
-    usable = _usable(sample, screened)
-    sample, overlaps = replace(sample, values=sample.values[usable]), overlaps.loc[usable, usable]
-    choice = models.result().choose(sample, places, overlaps.to_numpy(), named.required, options.get("k"))
+    with one_blas_thread():
+        overlaps = overlaps_of(_without(sample, screened))
+        copies = duplicates(table.engine, counts, scores, overlaps, named.required)
+        screened |= screening.as_duplicates(copies)
+        sample, overlaps = _without(sample, screened), overlaps.drop(index=[*copies], columns=[*copies])
+        choice = models.result().choose(sample, places, overlaps.to_numpy(), named.required, options.get("k"))
     warned = {name: fate for name, fate in doubts.items() if name not in screened}
     return Assessment(
         named, counts, scores, drift, screened, warned, overlaps, sample, places, key, latest, choice
@@ -120,5 +121,5 @@ def _sample(
     return pull_sample(table, counts.job, candidates, beside, most)
 
 
-def _usable(sample: Sample, screened: dict[str, Fate]) -> list[str]:
-    return [name for name in sample.values if name not in screened]
+def _without(sample: Sample, screened: dict[str, Fate]) -> Sample:
+    return replace(sample, values=sample.values.drop(columns=[*screened], errors="ignore"))

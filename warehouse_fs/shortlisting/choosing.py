@@ -66,7 +66,7 @@ def choose(
     folds = [Split.of(sample, np.setdiff1d(choosing, rows), rows) for rows in tested]
     chances = alone.p_values(sample, choosing)
     forced = [names.index(name) for name in required]
-    search = Elimination(folds, forced, most, chances, overlaps)
+    search = Elimination(folds, forced, most, chances, overlaps, sample.outcomes.of_rows(choosing).events)
     everything = search.tried(np.argsort(chances, kind="stable").tolist())
 
     signs = signs_of(sample)

@@ -28,12 +28,21 @@ NO_HINT = 0.1
 IDLE_SHARE = 0.02
 """Of the gain. With less, a hint of an effect does not keep a column."""
 
+EVENTS_FOR_PROOF = 400
+"""With fewer, a weak effect cannot show, so a hint of one counts and the doubt goes to every column."""
+
 UNPROVEN_GAIN = 0.3
 """Noise with many values gains more than a real flag, so gain counts for less without an effect alone."""
 
 FEW_COLUMNS = 3
 CLOSE_OVERLAP = 0.8
 MOST_TRIED_ALONE = 8
+
+
+def _next_size(one: Trial) -> int:
+    """A long list is halved, or quartered if that drops only columns that no tree used."""
+    size, used = len(one.columns), np.count_nonzero(one.gains.sum(axis=0))
+    return int(np.clip(used, size // 4, size // 2) if size > HALVING_ABOVE else size * KEPT_PER_STEP)
 
 
 @dataclass
@@ -46,6 +55,7 @@ class Elimination:
     chances: np.ndarray
     """The p-value of each one's effect alone."""
     overlaps: np.ndarray
+    events: int
     trials: list[Trial] = field(default_factory=list)
 
     def tried(self, columns: list[int]) -> Trial:
@@ -69,7 +79,7 @@ class Elimination:
         while (size := len(path[-1].columns)) > fewest:
             if size <= self.most and self._has_fallen(path[-1], self._standard()):
                 break
-            step = size // 2 if size > HALVING_ABOVE else int(size * KEPT_PER_STEP)
+            step = _next_size(path[-1])
             path.append(self._cut(path[-1], max(fewest, step, self.most if size > self.most else 0)))
         place = max(at for at, one in enumerate(path) if self._is_as_good(one))
         good, too_few = path[place], len(path[place + 1].columns) if path[place + 1 :] else fewest - 1
@@ -86,8 +96,16 @@ class Elimination:
         by_size = sorted(self.trials, key=lambda one: len(one.columns))
         return list(dict.fromkeys([*kept, *(column for one in by_size for column in one.columns)]))
 
+    @property
+    def _can_prove(self) -> bool:
+        return self.events >= EVENTS_FOR_PROOF
+
+    @property
+    def _acts_alone(self) -> np.ndarray:
+        return self.chances < (ACTS_ALONE if self._can_prove else NO_HINT)
+
     def _cut(self, one: Trial, size: int) -> Trial:
-        worth = one.gains.sum(axis=0) * np.where(self.chances < ACTS_ALONE, 1, UNPROVEN_GAIN)
+        worth = one.gains.sum(axis=0) * np.where(self._acts_alone, 1, UNPROVEN_GAIN)
         worth[self.required] = np.inf
         return self.tried(sorted(one.columns, key=lambda column: -worth[column])[:size])
 
@@ -103,7 +121,9 @@ class Elimination:
         return kept
 
     def _without_idle(self, kept: Trial) -> Trial:
-        """A column that shows nothing alone must prove its worth: the doubt goes against it."""
+        """A column that shows nothing alone must prove its worth, if there are events enough for that."""
+        if not self._can_prove:
+            return kept
         before, gains = kept, kept.gains.sum(axis=0)
         is_idle = self.chances > np.where(gains < IDLE_SHARE * gains.sum(), ACTS_ALONE, NO_HINT)
         idle = [column for column in kept.columns[:0:-1] if is_idle[column] and column not in self.required]
@@ -136,15 +156,12 @@ class Elimination:
         standard = self._standard()
         if len(one.columns) > len(standard.columns):
             return False
-        dropped = [
-            column
-            for column in np.setdiff1d(standard.columns, one.columns)
-            if self.chances[column] < ACTS_ALONE
-        ]
+        dropped = np.setdiff1d(standard.columns, one.columns)
+        dropped = dropped[self._acts_alone[dropped]]
         unshared = 1 - self.overlaps[np.ix_(dropped, one.columns)].max(axis=1) ** 2
         gains = standard.gains.sum(axis=0)
         lost = gains[dropped] @ unshared / (gains.sum() or 1) * self._beyond_chance(standard)
-        if not lost:
+        if self._can_prove and not lost:
             # A useless column can raise an AUC by luck, as it breaks ties. Squared error makes it pay.
             return self._shortfall(one, standard, 0) <= 0 or one.squared_error <= standard.squared_error
         return lost <= MOST_LOST_GAIN and self._shortfall(one, standard, doubt) <= 0

@@ -16,7 +16,7 @@ from warehouse_fs.threads import side_by_side
 
 MOST_ROUNDS = 60
 SIGNAL_ROUNDS = 10
-PATIENCE = 6
+PATIENCE = 5
 LEAST_PROGRESS = 1e-4
 
 FEWEST_DRAWN = 4

@@ -52,6 +52,11 @@ class Outcomes:
         return bool((self.values != self.values[:1]).any())
 
     @property
+    def events(self) -> int:
+        """The rows that do not have the commonest outcome."""
+        return len(self) - int(np.unique(self.labels, return_counts=True)[1].max())
+
+    @property
     def measure(self) -> str:
         return "R²" if self.is_amount else "AUC"
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from warehouse_fs.learning.skill import spread
+from warehouse_fs.shortlisting.alone import first_known
 from warehouse_fs.shortlisting.pulling import Sample
 
 MOST_PAIRS = 20
@@ -10,21 +11,17 @@ MOST_CLASSES = 3
 FALSE_PAIRS = 1e-3
 """At most this many are expected by chance, among all pairs."""
 
-ROWS_FOR_MEDIAN = 2_000
-
 
 def signs_of(sample: Sample) -> np.ndarray:
     """A row for each column, which halves it: 1 or -1, and 0 for a missing number."""
     signs = np.zeros(sample.values.shape[::-1], np.int8)
     for row, (name, series) in zip(signs, sample.values.items(), strict=True):
-        values, first = series.to_numpy(), series.head(ROWS_FOR_MEDIAN).dropna()
+        values = series.to_numpy()
         if name in sample.levelled:
             row[:] = np.where(values % 2, 1, -1)
-        elif len(first):
-            middle = first.quantile(0.5, "lower")
-            is_high = (
-                values > middle if (first > middle).mean() > (first < middle).mean() else values >= middle
-            )
+        elif len(first := first_known(values)):
+            middle = first[len(first) // 2]
+            is_high = values > middle if np.sum(first > middle) > np.sum(first < middle) else values >= middle
             row[:] = np.where(is_high, 1, -1) * ~np.isnan(values)
     return signs
 
