@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, date, datetime
 from itertools import pairwise
-from math import floor, isfinite, log10
+from math import floor, inf, isfinite, log10
 from typing import Any
 
 import pandas as pd
@@ -52,13 +52,18 @@ def interval_label(lower: str | None, upper: str | None) -> str:
 def edge_labels(edges: Collection[float], kind: str) -> dict[float, str]:
     """Each edge as briefly as keeps it well apart from its neighbours."""
     ordered = sorted(edges)
-    gaps = [float("inf"), *(high - low for low, high in pairwise(ordered)), float("inf")]
+    gaps = [inf, *(high - low for low, high in pairwise(ordered)), inf]
     if kind == "temporal" and all(CALENDAR_SECONDS[0] < edge < CALENDAR_SECONDS[1] for edge in ordered):
         return dict(zip(ordered, _moments(ordered, min(gaps)), strict=True))
-    return {edge: number_label(edge, min(gaps[at : at + 2])) for at, edge in enumerate(ordered)}
+    # Edges with as many digits before the point get as many after it.
+    sizes = [len(f"{abs(edge):.0f}") if abs(edge) >= 1 else edge for edge in ordered]
+    least_gaps: dict[float, float] = {}
+    for at, size in enumerate(sizes):
+        least_gaps[size] = min(least_gaps.get(size, inf), *gaps[at : at + 2])
+    return {edge: number_label(edge, least_gaps[size]) for edge, size in zip(ordered, sizes, strict=True)}
 
 
-def number_label(value: float, gap: float = float("inf")) -> str:
+def number_label(value: float, gap: float = inf) -> str:
     """`gap` is how far it is from the nearest number that it must differ from."""
     exact = f"{value + 0:.15g}"
     if not isfinite(value) or len(re.sub(r"e.*|\D", "", exact).strip("0")) <= MOST_EXACT_DIGITS:
@@ -73,7 +78,7 @@ def _moments(seconds: list[float], gap: float) -> list[str]:
     are_days = all(second % DAY == 0 for second in seconds)
     if are_days and len(moments) > 2 and all(moment.day == 1 for moment in moments):
         return [moment.strftime(MONTH) for moment in moments]
-    is_coarse = are_days or STEPS_PER_BIN * DAY <= gap < float("inf")
+    is_coarse = are_days or STEPS_PER_BIN * DAY <= gap < inf
     return [moment.strftime("%Y-%m-%d" if is_coarse else "%Y-%m-%d %H:%M:%S") for moment in moments]
 
 

@@ -109,8 +109,8 @@ def test_weights_decide_which_rows_matter():
 
 def test_a_sample_favours_the_rare_class_and_is_repeatable():
     random = np.random.default_rng(0)
-    data = pd.DataFrame(random.normal(size=(60_000, 3)), columns=list("abc"))
-    data["y"] = random.logistic(size=60_000) < 1.5 * data["a"] - 6
+    data = pd.DataFrame(random.normal(size=(150_000, 3)), columns=list("abc"))
+    data["y"] = random.logistic(size=150_000) < 1.5 * data["a"] - 6
     first, again = (wfs.shortlist(data, target="y", sample=2_000) for _ in range(2))
     pd.testing.assert_frame_equal(first, again)
     summary = first.attrs["summary"]

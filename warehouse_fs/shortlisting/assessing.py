@@ -110,12 +110,9 @@ def _sample(
     """Without `id`, a few identifiers come too: one of them may tie a customer's rows together."""
     is_levels = (scores["kind"] == "categorical") | scores["reason"].str.contains("as levels, and little")
     candidates = {name: is_levels[name] for name in screening.in_order(scores, named) if name not in screened}
-    identifiers = [
-        name for name in named.features if name in screened and screened[name].fate == "identifier"
-    ]
-    beside = dict.fromkeys(
-        [named.roles["id"]] if "id" in named.roles else identifiers[:MOST_KEYS_TRIED], True
-    )
+    keys = [name for name in named.features if name in screened and screened[name].fate == "identifier"]
+    keys = [named.roles["id"]] if "id" in named.roles else keys[:MOST_KEYS_TRIED]
+    beside = dict.fromkeys(keys, True)
     if time := named.roles.get("time"):
         beside[time] = not table.engine.macros.column(time, table.types[time])["is_number"]
     return pull_sample(table, counts.job, candidates, beside, most)

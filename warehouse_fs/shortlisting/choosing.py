@@ -9,16 +9,20 @@ import numpy as np
 from warehouse_fs import progress
 from warehouse_fs.learning.skill import Skill
 from warehouse_fs.shortlisting import alone, models
-from warehouse_fs.shortlisting.elimination import Elimination
+from warehouse_fs.shortlisting.elimination import shortest
 from warehouse_fs.shortlisting.inputs import Split
 from warehouse_fs.shortlisting.outcomes import Outcomes
 from warehouse_fs.shortlisting.pulling import Sample
 from warehouse_fs.shortlisting.splitting import FOLDS, TEST
 from warehouse_fs.shortlisting.together import missed_pairs, signs_of
+from warehouse_fs.shortlisting.trials import Trials
 from warehouse_fs.threads import side_by_side
 
+# Folds are used until they have tested this many rows, and events.
 ENOUGH_TESTED = 5_000
-"""Folds are used until they have tested this many rows."""
+ENOUGH_EVENTS_TESTED = 1_000
+
+FEW_COLUMNS = 3
 
 # Each rank's skill takes a model of its own, so a long list has it only for some.
 EVERY_RANK_TO = 60
@@ -44,6 +48,8 @@ class Choice:
     given_up: float
     """On the folds, what the best trial had beyond the kept columns."""
     has_signal: bool
+    can_prove: bool
+    """Whether there were events enough to show a column to be useless."""
     pairs: list[tuple[str, str]]
     suspects: list[str]
     """The few columns that predict almost perfectly, if any do."""
@@ -60,21 +66,18 @@ def choose(
     names = list(sample.values)
     if not names:
         return _nothing(sample.outcomes.of_rows(places == TEST))
-    most, choosing = most or len(names), np.flatnonzero(places >= 0)
-    used = min(FOLDS, ceil(ENOUGH_TESTED * FOLDS / len(choosing)))
-    tested = [np.flatnonzero(places == fold) for fold in range(used)]
-    folds = [Split.of(sample, np.setdiff1d(choosing, rows), rows) for rows in tested]
-    chances = alone.p_values(sample, choosing)
-    forced = [names.index(name) for name in required]
-    search = Elimination(folds, forced, most, chances, overlaps, sample.outcomes.of_rows(choosing).events)
-    everything = search.tried(np.argsort(chances, kind="stable").tolist())
+    choosing, signs = np.flatnonzero(places >= 0), signs_of(sample)
+    events, chances = sample.outcomes.of_rows(choosing).events, alone.p_values(sample, choosing)
+    folds = _folds(sample, places, events)
+    trials = Trials(folds, most or len(names), chances, overlaps, events)
+    everything = trials.of(np.argsort(chances, kind="stable").tolist())
 
-    signs = signs_of(sample)
-    if pairs := missed_pairs(signs[:, np.concatenate(tested)], everything.errors, models.units_of(folds)):
-        search = replace(search, folds=[fold.with_products(signs, pairs) for fold in folds], trials=[])
-        everything = search.tried(everything.columns)
-    has_signal = search.shows_signal(everything)
-    last = search.shortest(everything) if has_signal else everything
+    tested = np.concatenate([fold.rows[1] for fold in folds])
+    if pairs := missed_pairs(signs[:, tested], everything.errors, models.units_of(folds)):
+        trials = replace(trials, folds=[fold.with_products(signs, pairs) for fold in folds], done=[])
+        everything = trials.of(everything.columns)
+    forced, has_signal = list(map(names.index, required)), _has_signal(trials.folds, everything)
+    last = shortest(trials, everything, forced) if has_signal else everything
     kept = last.columns if has_signal else forced
 
     progress.report("Testing on held-out rows")
@@ -83,22 +86,39 @@ def choose(
     skill_kept = curve[len(kept)]
     gains = last.gains.sum(axis=0)
     return Choice(
-        [names[column] for column in search.order(kept)],
-        [curve[size].value if size in curve else np.nan for size in range(1, len(kept) + 1)],
-        {names[column]: gains[column] / (gains.sum() or 1) for column in kept},
-        skill_all,
-        skill_kept,
-        final.test.units,
-        max(one.skill.value for one in search.trials) - last.skill.value,
-        has_signal,
-        [(names[one], names[other]) for one, other in pairs],
-        [names[column] for column in _suspects(final, kept, skill_kept, last.rounds)],
+        order=[names[column] for column in trials.order(kept)],
+        skills=[curve[size].value if size in curve else np.nan for size in range(1, len(kept) + 1)],
+        gain_shares={names[column]: gains[column] / (gains.sum() or 1) for column in kept},
+        skill_all=skill_all,
+        skill_kept=skill_kept,
+        test_units=final.test.units,
+        given_up=max(one.skill.value for one in trials.done) - last.skill.value,
+        has_signal=has_signal,
+        can_prove=trials.can_prove,
+        pairs=[(names[one], names[other]) for one, other in pairs],
+        suspects=[names[column] for column in _suspects(final, kept, skill_kept, last.rounds)],
     )
 
 
 def _nothing(test: Outcomes) -> Choice:
     chance = Skill(test.chance, np.zeros(len(test)))
-    return Choice([], [], {}, chance, chance, test.units, 0, False, [], [])
+    return Choice([], [], {}, chance, chance, test.units, 0, False, False, [], [])
+
+
+def _folds(sample: Sample, places: np.ndarray, events: int) -> list[Split]:
+    rows = np.sum(places >= 0)
+    used = min(FOLDS, ceil(FOLDS * max(ENOUGH_TESTED / rows, ENOUGH_EVENTS_TESTED / events)))
+    return [
+        Split.of(sample, np.flatnonzero((places >= 0) & (places != fold)), np.flatnonzero(places == fold))
+        for fold in range(used)
+    ]
+
+
+def _has_signal(folds: list[Split], everything: models.Trial) -> bool:
+    """Many useless columns can drown a few good ones, so each fold tries its own best few first."""
+    orders = [np.argsort(-gains, kind="stable").tolist() for gains in everything.gains]
+    best_few = [order[:FEW_COLUMNS] for order in orders]
+    return models.has_signal(folds, best_few) or models.has_signal(folds, orders)
 
 
 def _tested(

@@ -57,16 +57,19 @@ def _why_kept(assessment: Assessment, name: str) -> Iterator[str]:
     partners = [other for pair in choice.pairs if name in pair for other in pair if other != name]
     if partners := [other for other in partners if other in choice.kept]:
         yield f"acts together with {', '.join(partners)}"
+    if name in choice.suspects:
+        yield "may leak the target: it is among a few that predict it almost perfectly"
     if name in assessment.warned:
         yield f"let in, though {assessment.warned[name].fate}: {assessment.warned[name].reason}"
+    elif score["verdict"] == "noise" and name in assessment.named.required:
+        yield "shows no effect alone"
     elif score["verdict"] == "noise":
-        yield "shows no effect alone" + ("" if name in assessment.named.required else ", only beside others")
+        why = "only beside others" if choice.can_prove else "but the events are too few to rule one out"
+        yield f"shows no effect alone, {why}"
     elif score["verdict"] == "useful":
         # Beside an R², a share of the entropy would pass for one of the variance.
         whole = "of the target's entropy" if assessment.sample.outcomes.is_amount else "of the target"
         yield f"alone it {score['reason'].replace('of the target', whole)}"
-    if name in choice.suspects:
-        yield "may leak the target: it is among a few that predict it almost perfectly"
 
 
 def _why_dropped(assessment: Assessment, name: str, k: int | None) -> Fate:

@@ -57,7 +57,12 @@ METHODS = {
         "Constraint score",
         "Columns that keep rows of one class together and the classes apart, from few labels and many "
         "unlabelled rows. They are picked one at a time, so read the list from the top.",
-        {"rank": "The order in which it was picked.", "score": "Its merit beside the earlier picks."},
+        {
+            "rank": "The order in which it was picked.",
+            "score": "What won it that place. Lower is better.",
+            "constraint_score": "Differences within classes over those between them. Near 1 tells nothing.",
+            "margin_weight": "How well it parts near rows of different classes. Higher is better.",
+        },
     ),
     "construct": Method(
         "Target-specific features",
