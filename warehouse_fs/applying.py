@@ -126,15 +126,16 @@ class _Loaded:
 
 def _load_bins(frozen: SavedBins, file: Path | SavedBins, options: Applying) -> _Loaded:
     woe = options.get("woe", False)
+    name = "the saved file" if isinstance(file, SavedBins) else file
     if options.get("left_out"):
-        raise InputError(f"{file} holds bins, and only features can be left out. Drop --left-out.")
+        raise InputError(f"Only features can be left out, and {name} holds bins. Drop --left-out.")
     if woe and frozen.event is None:
         raise InputError(
-            f"The bins in {file} have no WoE, which needs a target with two classes. Drop --woe."
+            f"The bins in {name} have no WoE, which needs a target with two classes. Drop --woe."
         )
     if edited := [column.name for column in frozen.columns if column.is_edited and column.woe]:
         raise InputError(
-            f"The bins of {some(edited)} in {file} were changed after their WoE was found, so {_refit(file)}"
+            f"The bins of {some(edited)} in {name} were changed after their WoE was found, so {_refit(file)}"
         )
     inputs = [column.name for column in frozen.columns]
     return _Loaded(inputs, partial(_bins_select, frozen, woe), frozen.columns)

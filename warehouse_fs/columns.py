@@ -43,6 +43,14 @@ def find_column(name: str, columns: Collection[str]) -> str:
     return found[0]
 
 
+def unused_name(name: str, columns: Iterable[str]) -> str:
+    """For a column of ours beside the user's."""
+    taken = {column.lower() for column in columns}
+    while name in taken:
+        name += "_"
+    return name
+
+
 def name_parts(name: str, fold: Callable[[str], str] = str) -> list[str]:
     """The parts of a table's name, such as shop.customers. `fold` gets those that have no quotes."""
     parts = re.findall(r'`((?:[^`]|``)+)`|"((?:[^"]|"")+)"|([^.]+)', name)

@@ -23,7 +23,7 @@ def save(path: str | os.PathLike[str], kind: str, content: dict[str, Any]) -> No
 def load(path: str | os.PathLike[str]) -> tuple[str, dict[str, Any]]:
     """What kind of thing a file holds, and its document. The caller checks the content."""
     try:
-        document = json.loads(Path(path).read_bytes())
+        document = json.loads(Path(path).expanduser().read_bytes())
         kind = {f"warehouse-fs {kind}": kind for kind in VERSIONS}[document["format"]]
         is_newer = document["version"] > VERSIONS[kind]
     except OSError as error:

@@ -156,3 +156,9 @@ def test_a_plain_page_has_the_notes_and_a_limit(tmp_path):
     assert "Left out: &lt;u&gt;" in (tmp_path / "picks.html").read_text(encoding="utf-8")
     with pytest.raises(wfs.InputError, match=r"Write \.csv"):
         files.write(pd.DataFrame({"rank": range(250_001)}), tmp_path / "picks.html", run)
+
+
+def test_means_withhold_a_lone_amount_and_survive_a_vast_one(write):
+    data = pd.DataFrame({"x": [*np.repeat([1.0, 2.0], 50), None], "y": [*np.arange(100) + 0.5, 4.8213377e17]})
+    text = read(write(data.assign(wfs_amount=7), target="y", features="x"))
+    assert re.findall(r'<td class="mean">(.*?)</td>', text) == ["25", "75", ""]

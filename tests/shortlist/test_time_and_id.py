@@ -6,6 +6,7 @@ import pytest
 
 import warehouse_fs as wfs
 from tests.support.planted import kept, labelled
+from warehouse_fs.sklearn import ShortlistSelector
 
 
 @pytest.fixture(scope="module")
@@ -101,3 +102,19 @@ def test_each_engine_gives_the_same_shortlist(live, tmp_path):
     assert "noise1" in kept(sampled) and 900 < sampled.attrs["summary"]["rows_sampled"] < 1_100
     mean = data.loc[data["noise1"].rank() > 1_350, "amount"].mean()
     assert f'<td class="mean">{mean:.2f}' in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_the_end_of_time_is_no_time(loans):
+    is_open = loans.index % 4 == 0
+    issued = loans["issued"].astype("datetime64[s]").mask(is_open, np.datetime64("9999-12-31", "s"))
+    found = wfs.shortlist(
+        loans.assign(issued=issued, steady=loans["steady"] + 5 * is_open), target="y", time="issued"
+    )
+    assert "steady" in kept(found) and any("the latest, of 2017." in note for note in found.attrs["notes"])
+
+
+def test_a_selector_on_too_few_rows_keeps_no_key(months):
+    few = months.iloc[::100]
+    with pytest.warns(UserWarning, match="too few"):
+        selector = ShortlistSelector(id="customer", time="month").fit(few.drop(columns="y"), few["y"])
+    assert list(selector.get_feature_names_out()) == [f"trait{place}" for place in range(4)]

@@ -69,3 +69,9 @@ def test_mixed_formats_are_named(save, tmp_path):
     pd.DataFrame({"x": [1]}).to_parquet(tmp_path / "b.parquet")
     with pytest.raises(wfs.InputError, match="a.csv is text, and .*b.parquet is parquet"):
         read(tmp_path)
+
+
+def test_a_readme_does_not_hide_a_folders_data(tmp_path):
+    (tmp_path / "README.txt").write_text("hello\n")
+    (tmp_path / "a.jsonl").write_text('{"x": 1, "y": 0}\n{"x": 2, "y": 1}\n')
+    assert wfs.score(tmp_path, target="y")["rows"].tolist() == [2]

@@ -119,6 +119,10 @@ def _gather(
     if len(leaks) and len(left_out) == len(profiles):
         return [], None, left_out
     encoding = encode(table, [feature for feature in profiles if feature.name not in leaks.index], rows)
+    accounted = {*left_out, *(feature.name for feature in encoding.features)}
+    left_out |= {
+        one.name: "constant: no finite values differ" for one in profiles if one.name not in accounted
+    }
     inputs = macros.moment_inputs_query(table.sql, encoding.features, target_column, id_column)
     evidence = pull(table.engine, inputs, encoding, sizes, listed)
     searched = len(evidence.searched)

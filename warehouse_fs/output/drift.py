@@ -11,6 +11,7 @@ from warehouse_fs.output.terminal import plain_view, verdict
 
 UNJUDGED = "too few rows"
 SHIFTED_PSI = 0.25
+NEARLY_MOVING = 0.0999
 MOST_MARKS = 18
 
 
@@ -25,7 +26,7 @@ def worst_periods(drift: pd.DataFrame) -> pd.DataFrame:
     rows = later.assign(unjudged=later["rows"] * is_unjudged).groupby("feature")[["unjudged", "rows"]]
     totals = rows.transform("sum")
     is_stray = totals["unjudged"] * 20 < totals["rows"]
-    severity = later["psi"].mask(is_unjudged, is_stray.map({True: -1, False: 0.0999}))
+    severity = later["psi"].mask(is_unjudged, is_stray.map({True: -1, False: NEARLY_MOVING}))
     severity = severity.mask(later["verdict"] == "reversed", inf)
     later = later.assign(worst_psi=later["psi"].mask(is_unjudged).groupby(later["feature"]).transform("max"))
     worst = later.loc[severity.sort_values(ascending=False, kind="stable").index].drop_duplicates("feature")

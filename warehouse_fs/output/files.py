@@ -75,6 +75,8 @@ def write(frame: pd.DataFrame, path: Path, run: pages.Run) -> None:
 def write_select(engine: Engine, select: str, path: Path, run: pages.Run) -> None:
     """As `write`. CSV and Parquet are streamed, so the rows need not fit in memory."""
     format_name = format_for(path, run.options.get("format", "table"))
+    if format_name == "html":  # A row more than a page can hold is enough to refuse by.
+        select = f"SELECT * FROM ({select}) AS shown LIMIT {pages.MOST_CELLS + 1}"
     if engine.is_lazy or format_name not in ("csv", "parquet"):
         write(engine.frame(select), path, run)
     elif format_name == "csv":

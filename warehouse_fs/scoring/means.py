@@ -3,11 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from warehouse_fs.columns import unused_name
 from warehouse_fs.scoring.counting import Counts, count
 from warehouse_fs.sources import Table
 
 AMOUNT = "wfs_amount"
 LARGEST = 1e50
+MOST_CANCELLED = 1e9
+"""An origin this many times further from 0 than the usual values would leave their means few digits."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +30,12 @@ def amounts_of(table: Table, counts: Counts, features: Collection[str]) -> Amoun
     if job.target is None or job.target.kind not in ("numeric", "temporal") or not features:
         return None
     [ends] = engine.fetch_small(engine.macros.target_range_query(job)).to_pylist()
-    if not -LARGEST < ends["lowest"] < ends["highest"] < LARGEST:
+    origin = ends["lowest"] - min(abs(ends["lowest"]) or 1, ends["highest"] - ends["lowest"])
+    typical = max(map(abs, job.target_cuts or [ends["highest"]])) or 1
+    if not (ends["highest"] < LARGEST and -origin < MOST_CANCELLED * typical):
         return None
-    origin = 2 * ends["lowest"] - ends["highest"]
-    relation = engine.macros.with_column(job.relation, engine.macros.amount_above(job, origin), AMOUNT)
+    name = unused_name(AMOUNT, table.types)
+    relation = engine.macros.with_column(job.relation, engine.macros.amount_above(job, origin), name)
     columns = job.columns if job.long else [column for column in job.columns if column.name in features]
-    weighted = replace(job, relation=relation, columns=columns, weight=AMOUNT, segments=[], cuts={})
+    weighted = replace(job, relation=relation, columns=columns, weight=name, segments=[], cuts={})
     return Amounts(count(engine, weighted), origin)

@@ -108,7 +108,7 @@ def _sample(
     most: int | None,
 ) -> Sample:
     """Without `id`, a few identifiers come too: one of them may tie a customer's rows together."""
-    is_levels = (scores["kind"] == "categorical") | scores["reason"].str.contains("as levels, and little")
+    is_levels = (scores["kind"] == "categorical") | scores["reason"].str.contains(screening.ACTS_AS_LEVELS)
     candidates = {name: is_levels[name] for name in screening.in_order(scores, named) if name not in screened}
     keys = [name for name in named.features if name in screened and screened[name].fate == "identifier"]
     keys = [named.roles["id"]] if "id" in named.roles else keys[:MOST_KEYS_TRIED]

@@ -73,7 +73,7 @@ def choose(
     everything = trials.of(np.argsort(chances, kind="stable").tolist())
 
     tested = np.concatenate([fold.rows[1] for fold in folds])
-    if pairs := missed_pairs(signs[:, tested], everything.errors, models.units_of(folds)):
+    if pairs := missed_pairs(signs[:, tested], everything.errors, models.tested_units(folds)):
         trials = replace(trials, folds=[fold.with_products(signs, pairs) for fold in folds], done=[])
         everything = trials.of(everything.columns)
     forced, has_signal = list(map(names.index, required)), _has_signal(trials.folds, everything)

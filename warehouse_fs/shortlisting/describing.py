@@ -9,7 +9,7 @@ import pandas as pd
 
 from warehouse_fs.errors import some
 from warehouse_fs.shortlisting.assessing import Assessment
-from warehouse_fs.shortlisting.screening import Fate
+from warehouse_fs.shortlisting.screening import TOWERS, Fate
 from warehouse_fs.shortlisting.splitting import TEST, UNUSED
 
 KEPT, ADDS_LITTLE, PAST_K = "kept", "adds little", "past k"
@@ -25,7 +25,6 @@ ALLOWABLE = {
 
 CLEAR_LOSS = 0.005
 NAMED_OVERLAP = 0.7
-LEAK_QUESTION = "a leak, unless it is known before the outcome"
 
 
 def column_rows(assessment: Assessment, k: int | None) -> pd.DataFrame:
@@ -98,8 +97,9 @@ def summary_of(assessment: Assessment) -> dict[str, Any]:
     }
     for name, skill in (skills | {"change": choice.skill_kept - choice.skill_all}).items():
         low, high = skill.interval(choice.test_units)
-        least = 0.0 if chance and name in skills else low
-        summary |= {f"skill_{name}": skill.value, f"interval_{name}": (max(low, least), min(high, 1.0))}
+        if name in skills and not assessment.sample.outcomes.is_amount:
+            low = max(low, 0.0)
+        summary |= {f"skill_{name}": skill.value, f"interval_{name}": (low, min(high, 1.0))}
     return summary | {
         "chance": chance,
         "rows": assessment.counts.job.surveyed.rows,
@@ -163,7 +163,7 @@ def warnings_of(assessment: Assessment, summary: dict[str, Any]) -> Iterator[str
             "the target almost perfectly. That is a leak, unless all are known before the outcome. "
             "If not, use --exclude and run again."
         )
-    if towering := [n for n in choice.kept if LEAK_QUESTION in reasons[n] and n not in choice.suspects]:
+    if towering := [n for n in choice.kept if TOWERS in reasons[n] and n not in choice.suspects]:
         yield f"Kept, but a leak unless known before the outcome: {some(towering)}. If not, use --exclude."
     if choice.has_signal and summary["interval_kept"][0] <= summary["chance"]:
         yield "On the held-out rows, the kept columns do no better than chance might. Trust them little."

@@ -140,7 +140,7 @@ def trial(folds: list[Split], columns: list[int]) -> Trial:
     )
 
 
-def units_of(folds: list[Split]) -> np.ndarray:
+def tested_units(folds: list[Split]) -> np.ndarray:
     """Those of the rows of a trial's skill."""
     return np.concatenate([fold.test.units for fold in folds])
 
@@ -153,7 +153,9 @@ def has_signal(folds: list[Split], columns: list[list[int]]) -> bool:
         np.concatenate([np.apply_along_axis(centred_ranks, 0, values) for values in by_fold]).T
         for by_fold in ([fold.test.values for fold in folds], forecasts)
     )
-    return any(beats_chance(*of_class, units_of(folds)) for of_class in zip(outcomes, scores, strict=True))
+    return any(
+        beats_chance(*of_class, tested_units(folds)) for of_class in zip(outcomes, scores, strict=True)
+    )
 
 
 def skill_of(split: Split, columns: list[int], rounds: int) -> Skill:

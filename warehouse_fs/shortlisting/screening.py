@@ -5,12 +5,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from warehouse_fs.candidates import is_left_out
-from warehouse_fs.output.drift import SHIFTED_PSI
 from warehouse_fs.shortlisting.options import Named
 from warehouse_fs.shortlisting.timeline import ERA
 
 MOST_CANDIDATES = 1_500
 """PostgreSQL returns up to 1,664 columns."""
+
+# Words from the reasons of `score` (results/verdicts.sql).
+ACTS_AS_LEVELS = "as levels, and little in order"
+TOWERS = "a leak, unless it is known before the outcome"
 
 
 class Fate(NamedTuple):
@@ -37,12 +40,6 @@ def past_the_limit(candidates: list[str]) -> dict[str, Fate]:
 def by_drift(drift: pd.DataFrame) -> dict[str, Fate]:
     """A reason names the first era that was amiss."""
     baseline = drift[drift["is_baseline"]].drop_duplicates("feature").set_index("feature")
-    # Values that have left the baseline's range have no WoE, which can pass for a reversal.
-    drift = drift.assign(
-        verdict=drift["verdict"].mask(
-            (drift["verdict"] == "reversed") & (drift["psi"] > SHIFTED_PSI), "shifted"
-        )
-    )
     fates = {}
     for verdict in ("shifted", "reversed"):
         for era in drift[drift["verdict"] == verdict].drop_duplicates("feature").to_dict("records"):

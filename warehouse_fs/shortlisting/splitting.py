@@ -12,6 +12,8 @@ from warehouse_fs.shortlisting.pulling import TooFewRows
 FOLDS = 3
 TEST_PARTS = 5
 """One in this many rows is held out."""
+TESTED_ONE_IN = 3
+"""Of the customers who have both early and late rows."""
 
 TEST, UNUSED = -1, -2
 """In place of a fold's number."""
@@ -82,6 +84,7 @@ def split(outcomes: Outcomes, is_late: np.ndarray | None) -> np.ndarray:
 
 
 def _on_its_units_side(outcomes: Outcomes, is_late: np.ndarray) -> np.ndarray:
-    """A customer who has early and late rows keeps only those of one side: one in three, the late ones."""
+    """A customer who has early and late rows keeps only those of one side."""
     late_share = (np.bincount(outcomes.units, is_late) / np.bincount(outcomes.units))[outcomes.units]
-    return (late_share % 1 == 0) | (is_late == (outcomes.units % FOLDS == 0))
+    is_on_one_side, is_tested = np.isin(late_share, [0, 1]), outcomes.units % TESTED_ONE_IN == 0
+    return is_on_one_side | (is_late == is_tested)

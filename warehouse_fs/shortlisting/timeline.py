@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from warehouse_fs.columns import unused_name
 from warehouse_fs.errors import InputError
 from warehouse_fs.labels import CALENDAR_SECONDS, MONTH
 from warehouse_fs.privacy import is_small
@@ -58,7 +59,7 @@ class Timeline:
             places, steps = _calendar_steps(times)
         else:
             places, values = pd.factorize(times, sort=True)
-            steps = pd.DataFrame({"label": [f"{value:.12g}" for value in values], "last": values})
+            steps = pd.DataFrame({"label": [f"{value:.16g}" for value in values], "last": values})
         if (undated := np.average(places < 0, weights=stands_for)) > 0:
             table.notes.append(f"The rows with no {column!r} ({undated:.1%}) count as early ones.")
         sizes = np.bincount(places + 1, stands_for, len(steps) + 1)[1:]
@@ -101,13 +102,15 @@ class Timeline:
                 column, last, np.searchsorted(starts, range(len(last)), "right").tolist()
             )
         else:
-            era = macros.bin_of(
-                macros.quote(self.column), column["type"], [last[at - 1] for at in starts[1:]]
-            )
-        sql = macros.with_column(table.sql, era, ERA)
+            cuts, eras = [last[start - 1] for start in starts[1:]], list(map(str, labels))
+            if self.is_calendar:
+                cuts, eras = [CALENDAR_SECONDS[0], *cuts, CALENDAR_SECONDS[1]], ["NULL", *eras, "NULL"]
+            era = macros.bin_of(macros.quote(self.column), column["type"], cuts, eras)
+        name = unused_name(ERA, table.types)
+        sql = macros.with_column(table.sql, era, name)
         dated = replace(table, sql=sql, types=table.engine.types(sql), notes=[])
-        result = drift_of(dated, count(table.engine, plan(dated, target, options, ERA, ANY_PERIOD)))
-        return result.assign(**{ERA: result[ERA].map(labels)})
+        result = drift_of(dated, count(table.engine, plan(dated, target, options, name, ANY_PERIOD)))
+        return result.assign(**{name: result[name].map(labels)}).rename(columns={name: ERA})
 
 
 def _calendar_steps(seconds: pd.Series) -> tuple[np.ndarray, pd.DataFrame]:

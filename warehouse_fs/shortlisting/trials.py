@@ -6,7 +6,7 @@ import numpy as np
 
 from warehouse_fs import progress
 from warehouse_fs.shortlisting.inputs import Split
-from warehouse_fs.shortlisting.models import Trial, trial, units_of
+from warehouse_fs.shortlisting.models import Trial, tested_units, trial
 
 TOLERANCE = 0.002
 """The skill that a shorter list may give up; but no more than TOLERATED_SHARE of that beyond chance."""
@@ -75,7 +75,7 @@ class Trials:
         """The skill that is lost beyond the tolerance, plus so many standard errors."""
         loss = standard.skill - one.skill
         tolerance = min(TOLERANCE, TOLERATED_SHARE * self._beyond_chance(standard))
-        return loss.value - tolerance + errors * loss.error(units_of(self.folds))
+        return loss.value - tolerance + errors * loss.error(tested_units(self.folds))
 
     def has_fallen(self, one: Trial, standard: Trial) -> bool:
         return self.shortfall(one, standard, -CLEAR) > 0

@@ -12,7 +12,7 @@ from warehouse_fs.sklearn.tables import as_frame, with_target
 class ConstraintSelector(TableSelector):
     """Keep k features, learnt from few labels. Mark unlabelled rows with NaN, None or -1 in `y`.
 
-    The parameters are those of `select_constraint`. After `fit`, `result_` holds its result.
+    The parameters mean what they do in `select_constraint`. After `fit`, `result_` holds its result.
     A suspected leak is left out with a warning, unless `allow` names it.
     """
 

@@ -14,7 +14,7 @@ class GainSelector(TableSelector):
     """Keep the first k features of `score`'s ranking, but never an identifier or a constant.
 
     A data frame may hold text, dates and missing values. After `fit`, `result_` holds the result of `score`,
-    and `scores_` the held-out gains in the order of X. A suspected leak is kept, with a warning.
+    and `scores_` its `ranking_gain` in the order of X. A suspected leak is kept, with a warning.
     """
 
     def __init__(self, k: int = 10, *, bins: int = 10, binning: str = "quantile") -> None:

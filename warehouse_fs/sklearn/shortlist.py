@@ -3,9 +3,7 @@
 import warnings
 from typing import Any, Self
 
-import numpy as np
-
-from warehouse_fs.columns import Names
+from warehouse_fs.columns import Names, find_column
 from warehouse_fs.errors import some
 from warehouse_fs.shortlisting import shortlist
 from warehouse_fs.shortlisting.pulling import TooFewRows
@@ -16,9 +14,9 @@ from warehouse_fs.sklearn.tables import as_frame, is_label_encoded, with_target,
 class ShortlistSelector(TableSelector):
     """Keeps the fewest columns that predict y as well as all. y holds classes or an amount.
 
-    The parameters are those of `shortlist`. `time` and `id` name columns of X, which are never kept.
+    The parameters mean what they do in `shortlist`. `time` and `id` name columns of X, which are never kept.
     After `fit`, `result_` holds the result of `shortlist`. Suspected leaks are left out with a warning.
-    On too few rows to hold some out, it keeps every column with a warning, and `result_` is None.
+    On too few rows to hold some out, it keeps every other column with a warning, and `result_` is None.
     """
 
     def __init__(
@@ -50,8 +48,9 @@ class ShortlistSelector(TableSelector):
                 frame, target=target, categorical=categorical, weight=weight, **self.get_params()
             )
         except TooFewRows as error:
-            warnings.warn(f"Every column is kept. {error}", stacklevel=2)
-            self.result_, self.support_ = None, np.ones(features.shape[1], bool)
+            warnings.warn(f"Nothing was chosen, so every feature is kept. {error}", stacklevel=2)
+            roles = [find_column(name, list(features)) for name in (self.time, self.id) if name is not None]
+            self.result_, self.support_ = None, ~features.columns.isin(roles)
             return self
         warn_of_leaks(result)
         if suspects := result.attrs["summary"]["suspects"]:

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import validate_data
 
+from warehouse_fs.columns import unused_name
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
 
@@ -47,7 +48,7 @@ def as_targets(y: Any, rows: int) -> pd.DataFrame:
 
 def with_target(frame: pd.DataFrame, y: Any) -> tuple[pd.DataFrame, str]:
     """The frame with y as one more column, and the name that it got."""
-    targets, name = as_targets(y, len(frame)), _free_name(frame, "y")
+    targets, name = as_targets(y, len(frame)), unused_name("y", frame)
     if targets.shape[1] > 1:
         raise InputError(f"y should be a 1d array, but has {targets.shape[1]:,} columns. Pass one of them.")
     return frame.assign(**{name: targets.iloc[:, 0].to_numpy()}), name
@@ -69,18 +70,12 @@ def with_weights(frame: pd.DataFrame, sample_weight: Any) -> tuple[pd.DataFrame,
     """
     if sample_weight is None:
         return frame, {}
-    weights, name = np.asarray(sample_weight, float), _free_name(frame, "sample_weight")
+    weights, name = np.asarray(sample_weight, float), unused_name("sample_weight", frame)
     if weights.shape != (len(frame),):
         raise InputError(f"sample_weight needs {len(frame):,} numbers, but its shape is {weights.shape}.")
     if not weights.any():
         raise InputError("Every sample weight is zero. Give some rows a weight above that.")
     return frame.assign(**{name: weights}), {"weight" if (weights % 1).any() else "count": name}
-
-
-def _free_name(frame: pd.DataFrame, name: str) -> str:
-    while name in frame.columns.str.lower():
-        name += "_"
-    return name
 
 
 def takes_tables(tags: Tags) -> Tags:

@@ -15,7 +15,7 @@ from warehouse_fs.sources.arrow_files import read_arrow
 from warehouse_fs.sources.categories import with_enums
 from warehouse_fs.sources.formats import file_format
 from warehouse_fs.sources.json_files import read_json
-from warehouse_fs.sources.listing import File, list_files, split_glob
+from warehouse_fs.sources.listing import SUFFIXES, File, list_files, split_glob
 from warehouse_fs.sources.options import Purpose, Reading
 from warehouse_fs.sources.parquet import declared_levels, read_parquet
 from warehouse_fs.sources.scratch import scratch_folder
@@ -24,19 +24,7 @@ from warehouse_fs.sources.text.loading import load_text
 
 STANDARD_INPUT = ("-", "/dev/stdin")
 
-_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".gz",
-    ".parquet",
-    ".xlsx",
-    ".json",
-    ".jsonl",
-    ".feather",
-    ".arrow",
-    ".orc",
-)
+_SUFFIXES = (".duckdb", ".xlsx", *(suffix for tier in SUFFIXES for suffix in tier if suffix))
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+]+)://")
 
 

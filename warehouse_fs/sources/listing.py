@@ -11,8 +11,14 @@ from warehouse_fs.errors import InputError, not_found
 
 _WILDCARD = re.compile(r"[*?\[]")
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-_USUAL_SUFFIXES = {"", ".parquet", ".parq", ".pq", ".csv", ".tsv", ".txt", ".gz"}
-_OTHER_SUFFIXES = {".orc", ".feather", ".arrow", ".jsonl", ".ndjson"}
+SUFFIXES = (
+    {".parquet", ".parq", ".pq", ".csv", ".tsv", ".txt", ".gz", ""},
+    {".orc", ".feather", ".arrow", ".jsonl", ".ndjson"},
+    {".json"},  # Beside other data, it is likely to be a manifest.
+)
+"""A folder is read by the first of these that it has."""
+
+_PAPERS = {"readme", "license", "licence", "notice"}
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,8 @@ def data_files(names: Iterable[PurePath], pattern: str) -> list[PurePath]:
     shown = sorted({name for name in names if not any(map(_is_hidden, set(name.parts) - spelt_out))})
     if pattern:
         return shown
-    # Beside other data, JSON is likely to be a manifest.
-    for suffixes in (_USUAL_SUFFIXES, _OTHER_SUFFIXES, {".json"}):
+    shown = [name for name in shown if name.name.lower().removesuffix(".txt") not in _PAPERS]
+    for suffixes in SUFFIXES:
         if found := [name for name in shown if name.suffix.lower() in suffixes]:
             return found
     return []

@@ -80,6 +80,13 @@
     {{ return(wanted) }}
 {% endmacro %}
 
+{# Left alone, DuckDB takes these two as nanoseconds, which end in 2262. #}
+{% macro duckdb__epoch_seconds(value, type) -%}
+    {%- if type != 'timestamp' %}{{ return(warehouse_fs.default__epoch_seconds(value, type)) }}{% endif -%}
+    CASE WHEN typeof({{ value }}) IN ('TIMESTAMP_S', 'TIMESTAMP_MS')
+            THEN epoch(CAST({{ value }} AS timestamp)) ELSE epoch({{ value }}) END
+{%- endmacro %}
+
 {% macro duckdb__reads_files() %}{{ return(true) }}{% endmacro %}
 
 {% macro duckdb__schema_spelling() %}duckdb{% endmacro %}

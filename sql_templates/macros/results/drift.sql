@@ -97,17 +97,19 @@ FROM wfs_drift
 )
 {%- endmacro %}
 
-{# Steps that add each period's `gini` and `gini_z`, with its pools ordered by their WoE in the baseline. #}
+{# Steps that add each period's `gini` and `gini_z`, with its pools ordered by their WoE in the baseline.
+   Values beyond its range take that of their end bin, or a mere shift would pass for a reversal. #}
 {% macro baseline_gini_steps(job, name, pooled, columns) -%}
 {%- set wfs = warehouse_fs -%}
 {%- set kept = wfs.listed(columns + ['is_event']) -%}
+{%- set scored_as = "CASE WHEN pool IN ('below', 'above') THEN concat('=', bin) ELSE pool END" -%}
 {%- set in_baseline = 'sum(CASE WHEN is_baseline AND %s THEN copies * %s ELSE 0 END)' -%}
 {{ wfs.job_event_steps(job, name ~ '_events', pooled, columns, 'copies * weight',
     among='PARTITION BY feature') }},
 {{ name }}_baseline AS (
     SELECT {{ kept }},
         {%- for side, test in {'events': 'is_event', 'others': 'NOT is_event'}.items() %}
-        {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature, pool) AS {{ side }},
+        {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature, {{ scored_as }}) AS {{ side }},
         {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature) AS all_{{ side }},
         {%- endfor %}
         {{ in_baseline % ('class IS NOT NULL', 'row_count') }} OVER (PARTITION BY feature) AS all_rows

@@ -104,6 +104,7 @@
     ]) }}
 {% endmacro %}
 
+{# shortlisting/screening.py knows columns by the words for codes here, and for towers below. #}
 {% macro where_it_lives() -%}
     CASE lives_in
                 WHEN 'codes' THEN ' as levels, and little in order: mark it categorical'

@@ -19,8 +19,11 @@ from warehouse_fs.sources import Table
 FEWEST_LEVEL_ROWS = 2
 """A short or sparse ID escapes the verdict `identifier`, so a level of one row is never shown."""
 
-MOST_SUSPECTS = 200
-"""A filter that lists more keys leaves each of them under 1 % of the rows."""
+FEWEST_MEAN_ROWS = 5
+"""The mean of fewer would give away someone's own amount."""
+
+MOST_TYPED_TEXTS = 200
+"""A filter that picks more keys leaves each under 1 % of the rows, where it is pooled as rare anyway."""
 
 LEAST_SCALING_SHARE = 0.01
 """A bin with less of the rows does not stretch its chart's scale."""
@@ -48,8 +51,8 @@ def section(table: Table, counts: Counts, features: Iterable[str], typed: list[s
 
 def _listed(counts: Counts, features: list[str], typed: list[str]) -> list[Row]:
     macros = counts.engine.macros
-    suspects = [text.strip("%^$") for text in typed[:MOST_SUSPECTS]]
-    pooled = macros.without_rare_levels(macros.counts_of(counts.relation, features), suspects)
+    texts = [text.strip("%^$") for text in typed[:MOST_TYPED_TEXTS]]
+    pooled = macros.without_rare_levels(macros.counts_of(counts.relation, features), texts)
     select = macros.bins_query(counts.job, pooled, MOST_LEVELS, FEWEST_LEVEL_ROWS, with_weights=True)
     return counts.engine.fetch(select).to_pylist()
 
@@ -57,7 +60,8 @@ def _listed(counts: Counts, features: list[str], typed: list[str]) -> list[Row]:
 def _add_means(rows: list[Row], amounts: Amounts, summed: list[Row]) -> None:
     sums = {(row["feature"], row["bin"], row["rows"]): row["bin_weight"] for row in summed}
     for row in rows:
-        if total := sums.get((row["feature"], row["bin"], row["rows"])):
+        total = sums.get((row["feature"], row["bin"], row["rows"]))
+        if total and row["rows"] >= FEWEST_MEAN_ROWS:
             row["mean"] = amounts.mean(total, row["bin_weight"])
 
 

@@ -60,9 +60,7 @@ class Run:
 def write_table(frame: pd.DataFrame, path: Path, run: Run) -> None:
     """Any command's result and notes, as a plain page."""
     if frame.size > MOST_CELLS:
-        raise InputError(
-            f"{frame.size:,} values are more than a page's {MOST_CELLS:,}. Write .csv or .parquet."
-        )
+        raise InputError(f"There are more values than a page's {MOST_CELLS:,}. Write .csv or .parquet.")
     frame = frame.rename(columns=frame.attrs.get("titles", {}))
     method, settings = METHODS[run.command], dict(run.options)
     source, table = settings.pop("source"), settings.pop("table", None)
