@@ -14,6 +14,7 @@ from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.output.report import drift as drift_section
 from warehouse_fs.scoring import Counts, Scoring, count, plan
 from warehouse_fs.scoring.arguments import ANY_PERIOD
+from warehouse_fs.scoring.counting import count_unnamed
 from warehouse_fs.scoring.results import check_scoring, drift_of, note_likely_special, score_and_save
 from warehouse_fs.sources import Source, open_table
 
@@ -56,7 +57,8 @@ def report(
             )
             result = drifted = drift_of(opened, counted["drift"])
         if target is not None:
-            counts = counted["score"] = count(opened.engine, plan(opened, target, options, by))
+            counting = count if options.get("save_bins") else count_unnamed
+            counts = counted["score"] = counting(opened.engine, plan(opened, target, options, by))
             note_likely_special(opened, counts)
             result = score_and_save(opened, counts, options)
             progress.report("Writing the report")

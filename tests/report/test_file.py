@@ -162,3 +162,11 @@ def test_means_withhold_a_lone_amount_and_survive_a_vast_one(write):
     data = pd.DataFrame({"x": [*np.repeat([1.0, 2.0], 50), None], "y": [*np.arange(100) + 0.5, 4.8213377e17]})
     text = read(write(data.assign(wfs_amount=7), target="y", features="x"))
     assert re.findall(r'<td class="mean">(.*?)</td>', text) == ["25", "75", ""]
+
+
+def test_a_large_tables_small_levels_keep_their_names_beside_an_id(write):
+    place = np.arange(60_000)
+    data = pd.DataFrame({"key": np.char.add("k", place.astype(str)), "y": place % 2})
+    data["shop"] = np.where(place < 72, np.array(["north", "south", "west"])[place // 24 % 3], "web")
+    text = read(write(data, target="y"))
+    assert all(f"<td>{shop}</td><td>24</td><td>12</td>" in text for shop in ("north", "south", "west"))

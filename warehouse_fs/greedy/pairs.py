@@ -12,6 +12,7 @@ from warehouse_fs import progress
 from warehouse_fs.engines import Engine
 from warehouse_fs.job import Job
 from warehouse_fs.scoring import Counts, saved_bins
+from warehouse_fs.scoring.counting import with_names
 
 Column: TypeAlias = dict[str, Any]
 """One of the job's columns, with its `index` among them and its `bins`."""
@@ -40,6 +41,7 @@ class Pairs:
         """For the features in `scores`, under the bins that gave `counts`."""
         progress.report("Binning")
         is_listed = (scores["kind"] == "categorical") & (scores["bins"] <= MOST_LISTED_LEVELS)
+        counts = with_names(engine, counts, scores.index[is_listed])
         unlisted = counts.binning.columns.keys() - set(scores.index[is_listed])
         listed = saved_bins(counts, without=unlisted, names_rare=True)
         bins = {**counts.binning.columns, **{column.name: column.bins for column in listed.columns}}

@@ -11,8 +11,9 @@ from warehouse_fs.columns import find_columns
 from warehouse_fs.errors import check_whole, some
 from warehouse_fs.greedy.pairs import Pairs
 from warehouse_fs.greedy.picking import CMIM, JMI, MRMR, Pick, Rule, pick
-from warehouse_fs.scoring import Scoring, count, plan, scores_of
+from warehouse_fs.scoring import Scoring, plan, scores_of
 from warehouse_fs.scoring.by_hand import Cuts, Directions, Special
+from warehouse_fs.scoring.counting import count_unnamed
 from warehouse_fs.sources import Reading, Source, check_options, open_table
 
 
@@ -67,7 +68,7 @@ def _select(
         asked = asked_for(options.get("features"), opened.types)
         allowed = find_columns(options.get("allow"), opened.types)
         job = plan(opened, target, cast(Scoring, options))
-        counts = count(opened.engine, job)
+        counts = count_unnamed(opened.engine, job)
         scores = scores_of(opened, counts).set_index("feature")
         is_out = is_left_out(scores, rule.is_joint, asked, allowed)
         candidates, picks = scores[~is_out], []

@@ -1,5 +1,6 @@
 """From a job to its counts: the engine counts finely, a binner fits bins, and the fine counts merge."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from warehouse_fs import progress
@@ -36,6 +37,29 @@ def count(engine: Engine, job: Job) -> Counts:
     stacked = engine.local.macros.stacked
     relation, plain = stacked([part.relation for part in parts]), stacked([part.plain for part in parts])
     return Counts(engine.local, relation, job, binning, plain)
+
+
+def count_unnamed(engine: Engine, job: Job) -> Counts:
+    """As `count`, for a caller who will ask `with_names` for the features that it needs.
+
+    DuckDB takes many times as long to keep every ID's name. Other engines would rather not count twice.
+    """
+    may_condense = engine is engine.local and not (job.merging or job.long)
+    return count(engine, replace(job, named_levels=0) if may_condense else job)
+
+
+def with_names(engine: Engine, counts: Counts, features: Collection[str]) -> Counts:
+    """The same counts, in which those features that lost levels' names are counted again."""
+    local, job = counts.engine, counts.job
+    if job.named_levels != 0:
+        return counts
+    condensed = set(local.fetch_small(local.macros.condensed_features_query(counts.relation))[0].to_pylist())
+    if not (again := [column for column in job.columns if column.name in condensed.intersection(features)]):
+        return counts
+    named = count(engine, replace(job, columns=again, named_levels=local.macros.most_levels()))
+    others = [name for name in counts.binning.columns if name not in named.binning.columns]
+    relation = local.macros.stacked([local.macros.counts_of(counts.relation, others), named.relation])
+    return replace(counts, relation=relation, plain=relation)
 
 
 def _by_hand_and_not(engine: Engine, job: Job) -> list[Job]:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from warehouse_fs.columns import kind_overrides
-from warehouse_fs.scoring import Counts, Scoring, count, plan, scores_of
+from warehouse_fs.scoring import Counts, Scoring, plan, scores_of
+from warehouse_fs.scoring.counting import count_unnamed
 from warehouse_fs.shortlisting import screening, splitting
 from warehouse_fs.shortlisting.options import Named, Options
 from warehouse_fs.shortlisting.overlap import duplicates, overlaps_of
@@ -55,7 +56,7 @@ def assess(table: Table, target: str, options: Options) -> Assessment:
     with ThreadPoolExecutor(1) as pool:
         # The models' libraries take a second to import, so they load while the engine counts.
         models = pool.submit(import_module, "warehouse_fs.shortlisting.choosing")
-        counts = count(table.engine, plan(table, target, scoring))
+        counts = count_unnamed(table.engine, plan(table, target, scoring))
         scores = scores_of(table, counts).set_index("feature")
         screened = screening.by_verdict(scores, named)
         candidates = [name for name in screening.in_order(scores, named) if name not in screened]

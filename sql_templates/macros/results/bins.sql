@@ -85,6 +85,10 @@ FROM wfs_beside_totals
         WHERE {{ warehouse_fs.is_among('feature', features) if features else 'false' }}) AS chosen
 {%- endmacro %}
 
+{% macro condensed_features_query(counts) -%}
+SELECT DISTINCT feature FROM {{ counts }} WHERE copies > 1
+{%- endmacro %}
+
 {# The features whose counts show nothing but whole numbers. #}
 {% macro whole_numbers_query(counts) -%}
 SELECT feature

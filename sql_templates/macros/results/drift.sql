@@ -109,7 +109,8 @@ FROM wfs_drift
 {{ name }}_baseline AS (
     SELECT {{ kept }},
         {%- for side, test in {'events': 'is_event', 'others': 'NOT is_event'}.items() %}
-        {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature, {{ scored_as }}) AS {{ side }},
+        {{ in_baseline % (test, 'weight') }}
+            OVER (PARTITION BY feature, {{ scored_as }}) AS {{ side }},
         {{ in_baseline % (test, 'weight') }} OVER (PARTITION BY feature) AS all_{{ side }},
         {%- endfor %}
         {{ in_baseline % ('class IS NOT NULL', 'row_count') }} OVER (PARTITION BY feature) AS all_rows

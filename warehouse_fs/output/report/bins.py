@@ -12,6 +12,7 @@ from warehouse_fs.output.report.sections import Row
 from warehouse_fs.output.scores import MOST_LEVELS
 from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring import Counts
+from warehouse_fs.scoring.counting import with_names
 from warehouse_fs.scoring.means import Amounts, amounts_of
 from warehouse_fs.scoring.results import whole_numbers
 from warehouse_fs.sources import Table
@@ -33,7 +34,7 @@ def section(table: Table, counts: Counts, features: Iterable[str], typed: list[s
     """The bins of `features`, which are no identifiers. `typed` holds the texts in the user's SQL."""
     job, features = counts.job, [name for name in features if name in counts.binning.columns]
     listed = partial(_listed, features=features, typed=typed)
-    rows = listed(counts)
+    rows = listed(with_names(table.engine, counts, features))
     page: dict[str, Any] = {"most_levels": MOST_LEVELS, "event": job.event, "is_weighted": bool(job.weight)}
     if job.event is None:
         page |= classes.section(job, rows)
