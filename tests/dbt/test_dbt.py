@@ -221,3 +221,47 @@ def test_counts_under_different_cuts_are_not_added_up(on_duckdb, customers):
     ]
     with pytest.raises(Exception, match="different cuts"):
         on_duckdb.run(Macros("duckdb").score_counts(f"(({batches[0]}) UNION ALL ({batches[1]}))"))
+
+
+def run_macro(engine, frame, query, must_add_up=False, **options):
+    macros, name = Macros("duckdb"), engine.load(frame)
+    types = dict(engine.run(macros.describe(name)).iloc[:, :2].to_numpy())
+    job = macros.job(name, types, **macros.dbt_arguments(types, "churn", options, must_add_up))
+    return engine.run(getattr(macros, query)(job))
+
+
+@pytest.fixture(scope="module")
+def long_customers(customers):
+    features = customers[["churn", "tenure", "monthly_charge", "contract"]].astype("string")
+    return features.melt("churn", var_name="feature_name", value_name="feature_value")
+
+
+def test_cuts_on_a_long_table_leave_its_other_features_in(on_duckdb, long_customers):
+    bins = run_macro(on_duckdb, long_customers, "bins_query", long=True, cuts={"tenure": [6, 12]})
+    assert set(bins["feature"]) == {"tenure", "monthly_charge", "contract"}
+    assert bins.query("feature == 'tenure'")["upper"].dropna().tolist() == [6, 12]
+
+
+def test_counts_of_a_long_table_take_the_named_features(on_duckdb, long_customers):
+    options = {"long": True, "cuts": {"tenure": [6, 12]}, "categorical": ["contract"]}
+    counts = run_macro(on_duckdb, long_customers, "stored_counts_query", True, **options)
+    assert counts.groupby("feature")["row_count"].sum().to_dict() == {"contract": 3000, "tenure": 3000}
+    with pytest.raises(wfs.InputError, match="'monthly_charge' has no cuts"):
+        run_macro(
+            on_duckdb, long_customers, "stored_counts_query", True, features=["monthly_charge"], **options
+        )
+
+
+def test_patterns_in_cuts_and_special_reach_every_match(on_duckdb):
+    values = [-9, -1, 1, 2, 3, 4] * 50
+    frame = pd.DataFrame({"pay1": values, "pay2": values, "churn": ["yes", "no", "no"] * 100})
+    bins = run_macro(on_duckdb, frame, "bins_query", cuts={"pay*": [2]}, special={"pay*": [-9], "pay2": [-1]})
+    assert bins.groupby("feature")["bin"].agg(set).to_dict() == {
+        "pay1": {"1", "2", "special -9"},
+        "pay2": {"1", "2", "special -9", "special -1"},
+    }
+
+
+def test_counts_refuse_a_segment_named_as_one_of_their_columns(on_duckdb, customers):
+    with pytest.raises(wfs.InputError, match="column 'class' of their own"):
+        run_macro(on_duckdb, customers.rename(columns={"batch": "class"}), "stored_counts_query", by="class")

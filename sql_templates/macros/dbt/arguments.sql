@@ -43,7 +43,7 @@
     {%- if special is mapping and 'long' not in arguments -%}
         {%- set by_column = {} -%}
         {%- for name, values in special.items() %}{% for found in wfs.find_columns([name], types) -%}
-            {%- do by_column.update({found: values}) -%}
+            {%- do by_column.update({found: by_column.get(found, []) + values | list}) -%}
         {%- endfor %}{% endfor -%}
         {%- set special = by_column -%}
     {%- endif -%}
@@ -52,7 +52,8 @@
 {% endmacro %}
 
 {# The job's `binning` and `target_cuts`, from a dictionary of cut points. If some numbers have none, their
-   bins are fitted, unless the counts `must_add_up` with later ones. #}
+   bins are fitted, unless the counts `must_add_up` with later ones. A long table's features are not known
+   here, so counts that add up take those that are named: with cuts, or as categorical. #}
 {% macro cut_arguments(cuts, arguments, types, must_add_up) %}
     {%- set wfs = warehouse_fs -%}
     {%- set is_long = 'long' in arguments -%}
@@ -62,22 +63,29 @@
             {{ exceptions.raise_compiler_error(
                 'The cuts of %r must be numbers. For dates, give seconds since 1970.' % name) }}
         {%- endif -%}
-        {%- set found = name if is_long else wfs.find_columns([name], types)[0] -%}
-        {%- do columns.update({found: wfs.plain_bins(points)}) -%}
-        {%- if found in arguments.features %}{% do by_hand.update({found: points}) %}{% endif -%}
+        {%- for found in ([name] if is_long else wfs.find_columns([name], types)) -%}
+            {%- do columns.update({found: wfs.plain_bins(points)}) -%}
+            {%- if found != arguments.target and (is_long or found in arguments.features) -%}
+                {%- do by_hand.update({found: points}) -%}
+            {%- endif -%}
+        {%- endfor -%}
     {%- endfor -%}
-    {%- for name in ([] if is_long else arguments.features) if name not in columns -%}
-        {%- if wfs.column(name, types[name], arguments.categorical).is_number -%}
+    {%- for name in (arguments.categorical if is_long else []) if name not in columns -%}
+        {%- do columns.update({name: wfs.plain_bins(none)}) -%}
+    {%- endfor -%}
+    {%- for name in arguments.features if name not in columns -%}
+        {%- if ('*' not in name if is_long
+            else wfs.column(name, types[name], arguments.categorical).is_number) -%}
             {%- do uncut.append(name) -%}
         {%- endif -%}
     {%- endfor -%}
     {%- if uncut and must_add_up -%}
         {{ exceptions.raise_compiler_error(
-            '%r holds numbers or dates, but has no cuts. ' % uncut[0]
-            ~ 'Give it some, call it categorical, or exclude it.') }}
+            '%r has no cuts. Give it some, call it categorical, or exclude it.' % uncut[0]) }}
     {%- endif -%}
+    {%- set is_fitted = uncut or (is_long and not must_add_up) -%}
     {{ return({
-        'binning': none if uncut else wfs.plain_binning(columns), 'cuts': by_hand if uncut else none,
+        'binning': none if is_fitted else wfs.plain_binning(columns), 'cuts': by_hand if is_fitted else none,
         'target_cuts': columns[arguments.target].cuts if arguments.target in columns else none,
     }) }}
 {% endmacro %}
