@@ -57,7 +57,7 @@ class Engine(ABC):
     """Whether `keep` computes a SELECT once. If not, each statement that reads it computes it again."""
     most_parts = 1
     """Into how many parts to split a grouping that may not fit in memory. A cluster splits it by itself."""
-    quotes_hint = ""
+    quotes_hint = " Text goes in single quotes, and names in double ones."
     """What to tell a user whose condition fails, and holds double quotes."""
 
     def __init__(self) -> None:

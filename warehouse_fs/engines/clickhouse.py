@@ -143,6 +143,8 @@ class ClickHouse(ServerEngine):
         text = str(error)
         if said := _SAID.search(text):
             return said[1], trouble_in(text, _BY_NAME)
+        if refused := re.search("HTTP status 40[13]", text):  # From a proxy in front of the server.
+            return refused[0], Trouble.LOGIN
         if "Read timed out" in text:
             return network_cause(text), Trouble.TIMEOUT
         if isinstance(error, StreamFailureError | HTTPError) or "Connection aborted" in text:

@@ -36,7 +36,6 @@ class ServerEngine(RemoteEngine):
     is_lazy = False
     stores_results = False
     most_columns = 400
-    quotes_hint = " Text goes in single quotes, and names in double ones."
     password_variable: str
     driver_errors: tuple[type[Exception], ...]
 

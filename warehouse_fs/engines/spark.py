@@ -42,6 +42,7 @@ class Spark(RemoteEngine):
     dialect = "spark"
     title = "Spark"
     is_lazy = True
+    quotes_hint = ""  # Double quotes hold text here.
 
     def __init__(self, session: Any) -> None:
         super().__init__()

@@ -66,6 +66,9 @@ class Trino(ServerEngine):
         is_secure = address.is_on("SSL")
         if is_secure is None:
             is_secure = bool(auth) or port in TLS_PORTS or "verify" in settings
+        scheme = settings.get("http_scheme", "https" if is_secure else "http")
+        if auth and scheme == "http":
+            raise InputError("Trino takes a login only over TLS. Use http_scheme=https, or give no password.")
         with cls.plain_errors():
             connection = trino.dbapi.connect(
                 host=host,
@@ -75,7 +78,7 @@ class Trino(ServerEngine):
                 schema=schema,
                 source="warehouse-fs",
                 auth=auth,
-                http_scheme=settings.get("http_scheme", "https" if is_secure else "http"),
+                http_scheme=scheme,
                 http_session=_session(settings.get("verify", "true")),
                 request_timeout=address.seconds("request_timeout", 30),
                 timezone=settings.get("timezone"),
@@ -141,4 +144,6 @@ def _authentication(address: Address, user: str) -> Any:
     if "cert" in settings:
         return trino.auth.CertificateAuthentication(settings["cert"], settings.get("key", settings["cert"]))
     password = address.password_or("TRINO_PASSWORD")
+    if password and max(user + password) > "\xff":
+        raise InputError("Trino's logins hold only Latin-1 characters. Check the user and the password.")
     return trino.auth.BasicAuthentication(user, password) if password else None

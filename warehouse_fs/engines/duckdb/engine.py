@@ -34,7 +34,6 @@ class DuckDB(Engine):
     title = "DuckDB"
     is_lazy = False
     most_parts = 16
-    quotes_hint = " Text goes in single quotes, and names in double ones."
     keeps_temporary = True
     """Whether only this connection can see what it keeps."""
 

@@ -1,5 +1,6 @@
 """A DuckDB database of our own, in memory, whose settings and connections are ours to choose."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -64,7 +65,7 @@ class PrivateDuckDB(_Session):
         try:
             self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} ({options}); USE {alias}")
         except InputError as error:
-            if "lock" in str(error).lower() or "already attached" in str(error):
+            if re.search(r"(?i)\block|already attached", str(error)):
                 raise InputError(
                     f"{path} is locked: another program or connection has it open for writing. "
                     "Close that one, pass its connection as the source, or score a copy."
