@@ -83,3 +83,12 @@ def test_a_damaged_workbook_and_a_zip_archive(workbook):
         archive.writestr("data.csv", "x\n1\n")
     with pytest.raises(InputError, match="unpack it"):
         read(path)
+
+
+def test_numbers_pass_through_apply_as_numbers(workbook, tmp_path):
+    prices = [2, 1.125, 0.5] * 20
+    path = workbook(
+        Data=[["x", "price", "y"], *([row % 4, price, row % 2] for row, price in enumerate(prices))]
+    )
+    wfs.bins(path, target="y", features="x", save_bins=tmp_path / "bins.json")
+    assert wfs.apply(tmp_path / "bins.json", path)["price"].tolist() == prices

@@ -183,3 +183,14 @@ def test_a_descending_default_order_changes_no_score(expected):
     oracle.assert_same(connection.sql(statement).df(), expected)
     with pytest.raises(wfs.InputError, match="RESET default_order"):
         wfs.score(connection, "people", target="y")
+
+
+def test_a_series_is_no_table():
+    with pytest.raises(wfs.InputError, match="Series"):
+        wfs.score(pd.Series([0, 1], name="y"), target="y")
+
+
+def test_an_index_that_partly_repeats_the_columns():
+    frame = pd.DataFrame({"shop": [1, 2], "day": [3, 4], "y": [0, 1]})
+    indexed = frame.set_index(["shop", "day"], drop=False).drop(columns="day")
+    assert set(wfs.score(indexed, target="y")["feature"]) == {"day", "shop"}

@@ -136,3 +136,48 @@ def test_and_so_does_the_command(applicants, cli, tmp_path):
     assert cli("apply", *applicants, "-o", tmp_path / "out.csv").returncode == 0
     written = pd.read_csv(tmp_path / "out.csv", dtype=str, keep_default_na=False)
     assert written[list(PASSING)].to_dict("list") == PASSING
+
+
+def test_each_file_of_a_folder_loses_its_own_total(save, tmp_path):
+    save(f"kind,amount,y\n{BODY}Total,{sum(AMOUNTS)},\n", "parts/1.csv")
+    save(f"kind,amount,y\n{BODY}{BODY}Total,{2 * sum(AMOUNTS)},\n", "parts/2.csv")
+    assert read(tmp_path / "parts", "y")[0]["amount"] == AMOUNTS * 3
+
+
+def test_a_footer_does_not_hide_the_total(save):
+    found, _, notes = read(save(f"kind,amount,y\n{BODY}Total,{sum(AMOUNTS)},\n,,\nSource: ledger,,\n"), "y")
+    assert found["amount"] == AMOUNTS
+    assert "footer" in notes
+
+
+def test_a_column_named_rowid_does_not_hide_the_total(save):
+    rows = "".join(f"{9 - place},{line}\n" for place, line in enumerate(BODY.splitlines()))
+    found = read(save(f"rowid,kind,amount,y\n{rows},Total,{sum(AMOUNTS)},\n"), "y")[0]
+    assert (found["rowid"], found["amount"]) == (list(range(9, 1, -1)), AMOUNTS)
+
+
+@pytest.mark.parametrize("copies", [1, 5000])
+def test_files_joined_end_to_end_have_one_header(save, copies):
+    found, types, _ = read(save(f"kind,amount,y\n{BODY * copies}\ufeffkind,amount,y\n{BODY}"), "y")
+    assert (types["amount"], found["amount"]) == ("DOUBLE", AMOUNTS * (copies + 1))
+
+
+def test_a_column_that_starts_late_is_read_as_one_that_starts_early(save):
+    blank, filled = ",a\n" * 40_000, "".join(f"${row}.50,b\n" for row in range(500)) + "waived,b\n" * 50
+    late, early = (read(save(f"x,y\n{rows}"), "y")[0]["x"] for rows in (blank + filled, filled + blank))
+    assert late[40_000:] == early[:550]
+    assert late[40_000] == "0.50"
+
+
+def test_a_first_row_of_words_is_data_if_it_shares_a_level(save):
+    assert len(read(save(f"kind,amount,y\na,unknown,none\n{BODY}"), "y")[0]["kind"]) == 9
+
+
+def test_september_in_four_letters(save):
+    found = read(save("day,y\n30 Aug 2024,a\n2 Sept 2024,b\n"))[0]
+    assert list(map(str, found["day"])) == ["2024-08-30", "2024-09-02"]
+
+
+def test_lists_that_pass_for_decimals_get_a_note(save):
+    assert "Commas in 'codes'" in read(save('codes,y\n"1,2",a\n"3,4",b\n5,a\n'))[2]
+    assert not read(save("codes;y\n1,2;a\n3,4;b\n5;a\n"))[2]

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from glob import escape
 from pathlib import Path
 
 from warehouse_fs.engines.registry import names_a_database
@@ -17,7 +18,7 @@ from warehouse_fs.sources.files import local_files, names_a_file
 from warehouse_fs.sources.formats import file_format
 from warehouse_fs.sources.opening import open_table
 from warehouse_fs.sources.options import Reading, Source
-from warehouse_fs.sources.schemas import plain_csv, read_schema, table_name
+from warehouse_fs.sources.schemas import read_schema, table_name
 from warehouse_fs.sources.table import Table
 
 
@@ -118,8 +119,8 @@ def _from_sample(
     if file_kind == "text":
         # The real table will have been loaded without our tidying, so trust only types that need none.
         with suppress(InputError):
-            if list(plain := opened.engine.types(plain_csv(files))) == list(types):
-                types, direct = plain, plain_csv(files)
+            if list(plain := opened.engine.types(_plain_csv(files))) == list(types):
+                types, direct = plain, _plain_csv(files)
     if sql:
         return Described(sql, types, opened.is_computed)
     if file_kind == "duckdb" or names_a_database(source):
@@ -154,3 +155,12 @@ def _misread(tidy: Table, plain: str, types: dict[str, str]) -> list[str]:
         strict=True,
     )
     return [name for name, ours, theirs in pairs if ours != theirs]
+
+
+def _plain_csv(files: list[Path]) -> str:
+    """SQL that reads CSV files as DuckDB alone would, except that yes and no stay words."""
+    paths = macros("duckdb").text_array([escape(str(file)) for file in files])
+    return (
+        f"read_csv({paths}, sample_size = -1, auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', "
+        "'TIMESTAMP', 'TIMESTAMPTZ', 'VARCHAR'])"
+    )

@@ -77,8 +77,8 @@ def read_path(
     if format == "excel":
         found, reading = _sheets(engine, found, name), reading | {"encoding": None, "delimiter": ","}
     if query:
-        purpose = replace(purpose, target=None, heading=None)
-    sql, twins = load_text(engine, found, purpose, reading, notes)
+        purpose = replace(purpose, target=None)
+    sql, twins = load_text(engine, found, purpose, reading, notes, format == "excel")
     # In text, Yes and yes are one value to --where as well.
     return Table(engine, sql, engine.types(sql), label, notes=notes).with_classes(purpose.target), twins
 

@@ -11,8 +11,8 @@ from warehouse_fs.errors import InputError, some
 
 def as_arrow(frame: Any) -> pa.Table:
     if isinstance(frame, pd.DataFrame):
-        if any(name is not None and name not in frame.columns for name in frame.index.names):
-            frame = frame.reset_index()
+        if levels := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+            frame = frame.reset_index(levels)
         table = pa.table(
             [_column(values) for _, values in frame.items()], names=list(map(str, frame.columns))
         )
@@ -20,7 +20,7 @@ def as_arrow(frame: Any) -> pa.Table:
         table = frame.lazy().collect().to_arrow()
     elif hasattr(frame, "to_table"):
         table = frame.to_table()
-    elif hasattr(frame, "__arrow_c_stream__"):
+    elif hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "to_frame"):  # A Series is no table.
         table = pa.table(frame)
     else:
         raise InputError(

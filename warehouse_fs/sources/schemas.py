@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from glob import escape
 from pathlib import Path
 
 from warehouse_fs.columns import name_parts
@@ -17,6 +16,7 @@ _CONSTRAINTS = ("CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY")
 _AFTER_TYPE = (
     "COMMENT",
     "NOT",
+    "NULL",
     "DEFAULT",
     "COLLATE",
     "GENERATED",
@@ -129,12 +129,3 @@ def _items(words: list[str], opening: int) -> Iterator[tuple[int, int]]:
         if not closers:
             return
     raise ValueError("The list of columns is not closed")
-
-
-def plain_csv(files: list[Path]) -> str:
-    """SQL that reads CSV files as DuckDB alone would, except that yes and no stay words."""
-    paths = macros("duckdb").text_array([escape(str(file)) for file in files])
-    return (
-        f"read_csv({paths}, sample_size = -1, auto_type_candidates = ['BIGINT', 'DOUBLE', 'DATE', "
-        "'TIMESTAMP', 'TIMESTAMPTZ', 'VARCHAR'])"
-    )

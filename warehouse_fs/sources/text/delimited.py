@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from glob import escape
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Self
 
@@ -17,12 +17,14 @@ from warehouse_fs.sources.partitions import FILE_COLUMN, by_file
 from warehouse_fs.sources.scratch import scratch_folder
 from warehouse_fs.sources.text.decoding import is_utf8, not_text, open_text
 from warehouse_fs.sources.text.headers import ROWS_SEARCHED, Header, column_names, find_header, split_rows
-from warehouse_fs.sources.text.headless import extra_headers, seems_data
-from warehouse_fs.sources.text.kinds import TextColumn
-from warehouse_fs.sources.text.totals import Totals
+from warehouse_fs.sources.text.headless import extra_headers, seems_data, telling_cells
+from warehouse_fs.sources.text.kinds import FILE_NUMBER, TextColumn
+from warehouse_fs.sources.text.totals import Mark
 
 SAMPLE_CHARACTERS = 64_000
 
+_PADDING = ' "\ufeff'
+"""What may stand around a name where one file was appended to another."""
 _QUOTED = re.compile('"[^"]*"')
 _BARE_WORD = re.compile(r"\b(?!(?:NA|NaN|Inf|TRUE|FALSE)\b)[^\W\d_]")
 
@@ -42,8 +44,8 @@ class TextFile:
     """The lines of a second header."""
     quotes_text: bool = False
     """All its text is in quotes, as R writes it, so a bare NA is no text."""
-    totals: Totals | None = None
-    """The rows that are not data."""
+    totals: tuple[Mark, ...] = ()
+    """Of the rows that are not data."""
 
     @property
     def lines_skipped(self) -> int:
@@ -53,13 +55,11 @@ class TextFile:
     def names(self) -> list[str]:
         return column_names((*self.header.cells, *self.partitions))
 
-    def without(self, totals: Totals) -> Self:
-        if totals.column not in self.names[: len(self.header.cells)]:
-            return self
-        place = self.names.index(totals.column)
-        return replace(
-            self, totals=totals, sample=[r for r in self.sample if r[place].strip() not in totals.labels]
-        )
+    def without(self, totals: list[Mark]) -> Self:
+        own = self.names[: len(self.header.cells)]
+        marks = {mark: own.index(mark.column) for mark in totals if mark.column in own}
+        sample = [row for row in self.sample if all(row[at].strip() != m.text for m, at in marks.items())]
+        return replace(self, totals=tuple(marks), sample=sample)
 
     def copied(self, engine: DuckDB, encoding: str | None) -> Self:
         """As DuckDB can read it: UTF-8, one kind of line end, and each line at its old number."""
@@ -92,6 +92,8 @@ def preview(found: File, target: str | None, reading: Reading, among: int) -> Te
         raise InputError(f"Line {header.first_line} of {name} opens a quote and never closes it. Remove it.")
     rows = split_rows(lines[header.last_line :], header.delimiter)
     numbered = [(span, row) for span, row in rows if len(row) == len(header.cells)]
+    if telling := telling_cells(header.cells).items():
+        numbered = [(span, r) for span, r in numbered if any(r[at].strip(_PADDING) != c for at, c in telling)]
     sample = [row for _, row in numbered]
     if line is None and seems_data(header.cells, sample[:ROWS_SEARCHED]):
         raise InputError(
@@ -144,16 +146,18 @@ def text_columns(files: list[TextFile]) -> dict[str, TextColumn]:
 
 
 def text_rows(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn]) -> str:
-    """SQL for the rows of all the files, less those that hold nothing."""
+    """SQL for the rows of all the files, less totals, repeats of the header and those that hold nothing."""
     alike = defaultdict(list)
     for file in files:
         layout = file.header, file.extra_lines, file.quotes_text, file.escape
         alike[layout, tuple(file.partitions), is_gzip(file.path)].append(file)
-    selects = [_select(engine, group, columns) for group in alike.values()]
+    starts = accumulate(map(len, alike.values()), initial=0)
+    selects = [_select(engine, group, columns, n) for group, n in zip(alike.values(), starts, strict=False)]
     return f"({' UNION ALL BY NAME '.join(selects)})"
 
 
-def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn]) -> str:
+def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn], before: int) -> str:
+    """The rows of files of one layout, which are numbered on from those `before`."""
     macros, first = engine.macros, files[0]
     names = [columns[name.casefold()].sql for name in first.names]
     own, keys = names[: len(first.header.cells)], names[len(first.header.cells) :]
@@ -163,12 +167,15 @@ def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn
         for key, name in zip(first.partitions, keys, strict=True)
     ]
     nulls = ["", *["\\N"] * (first.escape == '"'), *["NA"] * first.quotes_text]
-    is_data = ""
-    if totals := first.totals:
-        label = f"coalesce(trim({columns[totals.column.casefold()].sql}), '')"
-        is_data = f"AND NOT list_contains({macros.text_array(list(totals.labels))}, {label})"
+    is_data = [f"CASE WHEN {own[0]} >= '!' THEN true ELSE trim(concat({', '.join(own)})) <> '' END"]
+    for mark in first.totals:
+        is_data.append(
+            f"trim({columns[mark.column.casefold()].sql}) IS DISTINCT FROM {macros.text(mark.text)}"
+        )
+    if telling := telling_cells(first.header.cells):
+        is_data.append(_is_no_header(engine, {own[place]: cell for place, cell in telling.items()}))
     return f"""
-        SELECT {", ".join(own + folders)} FROM read_csv(
+        SELECT {", ".join(own + folders)}, {before} + file_index::int AS {FILE_NUMBER} FROM read_csv(
             {macros.text_array([escape(str(file.path)) for file in files])},
             auto_detect = false, header = false, skip = {first.lines_skipped}, strict_mode = true,
             columns = {dict.fromkeys(own, "VARCHAR")}, nullstr = {macros.text_array(nulls)},
@@ -176,17 +183,30 @@ def _select(engine: DuckDB, files: list[TextFile], columns: dict[str, TextColumn
             delim = {macros.text(first.header.delimiter)}, quote = '"', escape = '{first.escape}',
             compression = '{"gzip" if is_gzip(first.path) else "none"}',
             hive_partitioning = false, filename = {repr(FILE_COLUMN) if folders else "false"})
-        WHERE CASE WHEN {own[0]} >= '!' THEN true ELSE trim(concat({", ".join(own)})) <> '' END {is_data}"""
+        WHERE {" AND ".join(is_data)}"""
+
+
+def _is_no_header(engine: DuckDB, cells: dict[str, str]) -> str:
+    """SQL for whether a row differs from these cells. A quick look at the first settles most rows."""
+    text = engine.macros.text
+    is_same = " AND ".join(f"trim({name}, {text(_PADDING)}) = {text(cell)}" for name, cell in cells.items())
+    name, cell = next(iter(cells.items()))
+    return f"CASE WHEN contains({name}, {text(cell)}) THEN ({is_same}) IS NOT true ELSE true END"
+
+
+def line_of(error: InputError) -> int:
+    """The line that DuckDB complains of, or 0."""
+    found = re.search(r"CSV Error on Line: (\d+)", str(error))
+    return int(found[1]) if found else 0
 
 
 def explain(error: InputError, files: list[TextFile]) -> InputError:
     """DuckDB's complaint about a line, without its advice on options that users cannot set here."""
     text = str(error)
-    line = re.search(r"CSV Error on Line: (\d+)", text)
-    if not line:
+    if not (line := line_of(error)):
         return error
     name = next((file.name for file in files if f"file = {file.path} " in text), files[0].name)
-    where = f"Line {int(line[1]):,} of {name}"
+    where = f"Line {line:,} of {name}"
     if counts := re.search(r"Expected Number of Columns: (\d+) Found: (\d+)", text):
         return InputError(
             f"{where} has {'more' if int(counts[2]) > int(counts[1]) else 'fewer'} values than the header's "

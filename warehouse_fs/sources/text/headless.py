@@ -1,4 +1,4 @@
-"""Files whose first row is data, and files whose second row is not."""
+"""Files whose first row is data, and files in which a later row is not."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ _FEWEST_ROWS = 5
 """Fewer rows say too little about what their columns hold."""
 _FEWEST_RISING = 5
 _MOST_EXTRA_HEADERS = 2
+_MOST_TELLING_CELLS = 10
 _FIGURES = re.compile(r"[-+($€£]*[.,]?[0-9][-+0-9.,/:% eE)$€£]*")
 """A number or a date."""
 _MISSING = re.compile(MISSING)
@@ -39,10 +40,29 @@ def extra_headers(rows: list[list[str]]) -> int:
         return 0
     for count in range(_MOST_EXTRA_HEADERS, 0, -1):
         if len(rows) >= count + _FEWEST_ROWS:
-            places = [place for place, values in enumerate(_columns(rows[count:])) if _are_figures(values)]
-            if all(_are_words([row[place].strip() for place in places]) for row in rows[:count]):
+            below = list(_columns(rows[count:]))
+            if all(_is_heading(row, below) for row in rows[:count]):
                 return count
     return 0
+
+
+def telling_cells(header: tuple[str, ...]) -> dict[int, str]:
+    """By place, the names by which a repeat of the header can be told, as `cat` leaves them.
+
+    A header with figures or twins in it might be a row of data, so it has none.
+    """
+    named = {place: cell for place, cell in enumerate(header[:_MOST_TELLING_CELLS]) if cell}
+    is_telling = 1 < len(named) == len(set(named.values())) and not any(
+        map(_FIGURES.fullmatch, named.values())
+    )
+    return named if is_telling else {}
+
+
+def _is_heading(row: list[str], below: list[list[str]]) -> bool:
+    """It has words over the figures, and none of the levels that come later."""
+    cells = [(cell.strip(), values) for cell, values in zip(row, below, strict=True)]
+    over_figures = [cell for cell, values in cells if _are_figures(values)]
+    return _are_words(over_figures) and not any(cell in values for cell, values in cells)
 
 
 def _columns(rows: list[list[str]]) -> Iterator[list[str]]:

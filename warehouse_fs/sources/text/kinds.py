@@ -16,6 +16,9 @@ from warehouse_fs.sources.text.spellings import (
     spellings_for,
 )
 
+FILE_NUMBER = "wfs_file_number"
+"""The column that tells the files' rows apart while they are loaded."""
+
 _FEW_LEVELS = 30
 _MISSING = re.compile(MISSING)
 _BARE = re.compile(r"[-+]?(0|[1-9][0-9]*)([.][0-9]+)?")
@@ -39,12 +42,19 @@ class TextColumn:
     """A value that the rivals read differently."""
     stray: str | None = None
     """The value that keeps it from being numbers or dates."""
+    latest: str = ""
+    """The first of the values last learnt. After the preview, those are values that could not be read."""
     twin: str | None = None
     """The name under which to load its text too, as it was written."""
     is_used: bool = True
     """False if only its twin matters."""
     odd_marks: Counter[str] = field(default_factory=Counter)
     """How often each of ODD_MARKS was read as missing."""
+
+    @property
+    def stored(self) -> str:
+        """Its name in the table until the totals are out, which are found by DuckDB's own rowid."""
+        return self.sql if self.name.lower() == "rowid" else self.name
 
     @property
     def type(self) -> str:
@@ -58,6 +68,7 @@ class TextColumn:
         counts = Counter(values)
         self.marks.update(filter(_MISSING.fullmatch, counts))
         self.values.update({text: n for text, n in counts.items() if text not in self.marks})
+        self.latest = next((text for text in counts if text not in self.marks), self.latest)
         if self.values:
             self.spellings = self._typed() or self._as_text()
         elif self.verdicts.get(BLANK) is False:
@@ -99,8 +110,8 @@ class TextColumn:
         codes = sum(self.values[text] for text in strays[best] if _DIGIT.search(text))
         if misses[best] > rows * 0.5 or codes > rows * (0.5 if is_mixed or len(strays[best]) == 1 else 0.2):
             return [TEXT]
-        # With no strays, the value last learnt has the right shape and cannot be read, like 31 February.
-        self.stray = (strays[best] or [*self.values][-1:])[0].strip()
+        # With no strays, a value has the right shape and cannot be read, like 31 February.
+        self.stray = (strays[best] or [self.latest])[0].strip()
         if _BARE.fullmatch(self.stray):
             return [TEXT]  # Beside 12%, say. Rewritten, the two would pass for numbers on one scale.
         widest = {s.assumes: s for s in spellings if s.type == "DOUBLE" and misses[s] == misses[best]}

@@ -6,6 +6,7 @@ from warehouse_fs.privacy import quoting, quoting_part
 from warehouse_fs.sources.text.delimited import TextFile
 from warehouse_fs.sources.text.kinds import TextColumn
 from warehouse_fs.sources.text.spellings import IN_UTC
+from warehouse_fs.sources.text.totals import Mark, is_label
 
 _MOST_MARKS = 12
 
@@ -18,9 +19,10 @@ def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[
             "was skipped. --header-row names another."
         )
     if doubled := next((file for file in files if file.extra_lines), None):
+        lines = " to ".join(map(str, sorted({doubled.header.last_line + 1, doubled.lines_skipped})))
         notes.append(
-            f"Line {doubled.header.last_line + 1} of {doubled.name} holds words above the numbers, like a "
-            "second header, so it was skipped. --header-row takes the names from it."
+            f"Skipped line {lines} of {doubled.name}, with words above the numbers, like a second header. "
+            "--header-row takes the names from it."
         )
     first = files[0]
     if renamed := [
@@ -35,6 +37,15 @@ def layout_notes(files: list[TextFile], columns: dict[str, TextColumn]) -> list[
             )
             break
     return notes
+
+
+def totals_notes(marks: list[Mark]) -> list[str]:
+    notes = [
+        quoting_part("The last row", f", {mark.text!r},", " adds up the others, so it was left out.")
+        for mark in marks
+        if is_label(mark.text)
+    ]
+    return notes + ["So was the footer under it."] * (len(notes) < len(marks))
 
 
 def mark_notes(columns: list[TextColumn]) -> list[str]:
@@ -53,6 +64,14 @@ def zone_notes(columns: list[TextColumn]) -> list[str]:
     return [f"The times of {some(zoned)} were converted to the time zone UTC."] if zoned else []
 
 
+def comma_notes(columns: list[TextColumn], files: list[TextFile]) -> list[str]:
+    """Where commas part the values, "1,2" may as well be a list."""
+    found = [column.name for column in columns if column.spellings[0].assumes == ("decimal", ",")]
+    if not found or any(file.header.delimiter != "," for file in files):
+        return []
+    return [f"Commas in {some(found)} were read as decimal marks. Lists need another mark, such as |."]
+
+
 def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
     strays = [column for column in columns if column.stray]
     notes = [_stray_note(column) for column in strays[:most]]
@@ -62,7 +81,7 @@ def stray_notes(columns: list[TextColumn], most: int = 5) -> list[str]:
 
 
 def _stray_note(column: TextColumn) -> str:
-    is_numbers = column.spellings[0].assumes
+    is_numbers = column.spellings[0].is_among_words
     start = (
         f"{column.name!r} holds, among numbers,"
         if is_numbers

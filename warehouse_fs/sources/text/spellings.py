@@ -32,6 +32,10 @@ class Spelling:
     def regex(self) -> re.Pattern[str]:
         return re.compile(f" *(?:{self.pattern}) *", re.ASCII)
 
+    @property
+    def is_among_words(self) -> bool:
+        return self.type == "VARCHAR" and self.assumes is not None
+
     def read(self, value: str) -> str:
         return f"TRY_CAST({self.rewritten.replace('@', value)} AS {self.type})"
 
@@ -123,7 +127,9 @@ def _dates() -> list[Spelling]:
 
 
 def _parsed(formats: list[str]) -> str:
-    return f"try_strptime(trim(regexp_replace(@, '[-/., ]+', ' ', 'g')), {formats})"
+    # British English shortens September to Sept.
+    text = r"regexp_replace(@, '(?i)sept\b', 'Sep')" if any("%b" in one for one in formats) else "@"
+    return f"try_strptime(trim(regexp_replace({text}, '[-/., ]+', ' ', 'g')), {formats})"
 
 
 _DATES = _dates()

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
-from warehouse_fs.sources.text.kinds import TextColumn
+from warehouse_fs.sources.text.kinds import FILE_NUMBER, TextColumn
 from warehouse_fs.sources.text.spellings import (
     BLANK,
     DECIMAL,
@@ -32,6 +32,7 @@ _NO_VALUE = {"DOUBLE": "'nan'", "VARCHAR": "''"}
 # A row reports each value that was not read as column:value; unless it is a usual mark.
 _USUAL_REPORT = rf"\w+: *(?i:{USUAL_MARKS})? *;"
 _ONLY_ODD_REPORTS = rf"(?:\w+: *(?i:{ODD_MARKS}) *;)*"
+_LATE_VALUES = 200
 _LONG_COLUMN_BYTES = 50_000
 """About 10,000 values. On fewer, the quick way takes longer to plan than it saves."""
 
@@ -61,8 +62,8 @@ def keep_typed(
         untried = [(c, ways) for c, ways in choices if any(way not in c.verdicts for way in ways)]
         if any(len(ways) > 1 for _, ways in untried):
             _survey(engine, rows, untried)
-        elif blank := [(column, ways) for column, ways in untried if ways == [BLANK]]:
-            _survey(engine, rows, blank)
+        elif blank := [column for column, ways in untried if ways == [BLANK]]:
+            _look_further(engine, rows, blank)
         elif table := _load(engine, rows, choices, is_long=size > _LONG_COLUMN_BYTES * len(columns)):
             return table
         else:
@@ -77,6 +78,17 @@ def _choose(columns: list[TextColumn], given: Mapping[str, str], is_comma_separa
         habits.add(("decimal", "."))
     habits = {habit for habit in habits if habit[0] not in given} | set(given.items())
     return [(c, [way for way in c.spellings if way.assumes in habits] or c.spellings) for c in columns]
+
+
+def _look_further(engine: DuckDB, rows: str, columns: list[TextColumn]) -> None:
+    """Show the columns that were blank in the first rows a sample of their values."""
+    values = [
+        f"arg_min({c.sql}, draw, {_LATE_VALUES}) FILTER (NOT {matches(c.sql, MISSING)})" for c in columns
+    ]
+    drawn = f"(SELECT *, hash(*COLUMNS(*)) AS draw FROM {rows})"
+    for column, found in zip(columns, engine.fetch(f"SELECT {', '.join(values)} FROM {drawn}"), strict=True):
+        column.verdicts[BLANK] = not found[0].as_py()
+        column.learn(found[0].as_py() or [])
 
 
 def _survey(engine: DuckDB, rows: str, choices: Choices) -> None:
@@ -111,24 +123,28 @@ def _load(engine: DuckDB, rows: str, choices: Choices, is_long: bool) -> str | N
                 f"the file settles which: {_WAYS_OUT[ways[0].assumes[0]]}"
             )
     chosen = [(column, ways[0]) for column, ways in choices]
-    bare = [(column, way) for column, way in chosen if is_long and _seems_plain(column, way)]
-    doubted = [(column, way) for column, way in bare if way in _DOUBTS]
-    as_cast = {column.sql for column, _ in bare}
+    plain = [(column, way) for column, way in chosen if is_long and _seems_plain(column, way)]
+    doubted = [(column, way) for column, way in plain if way in _DOUBTS]
+    plain_names = {column.sql for column, _ in plain}
     read = [f"{way.read(c.sql)} AS {c.sql}_read" for c, way in chosen if way is not TEXT]
-    named = [f"{_value(c, way, c.sql in as_cast)} AS {engine.macros.quote(c.name)}" for c, way in chosen]
+    named = [
+        f"{_value(c, way, c.sql in plain_names)} AS {engine.macros.quote(c.stored)}" for c, way in chosen
+    ]
     twins = [f"{column.sql} AS {column.twin}" for column, _ in chosen if column.twin]
     # An error would be quicker than a flag, but would abort the transaction of a caller's connection.
     flag = f"found_{uuid4().hex}"
-    findings = _findings(doubted, [(c, way) for c, way in chosen if c.sql not in as_cast])
+    findings = _findings(doubted, [(c, way) for c, way in chosen if c.sql not in plain_names])
     with_read = f"(SELECT {', '.join(['*', *read])} FROM {rows})"
-    table = engine.keep(f"SELECT {', '.join(named + twins)}, {findings} AS {flag} FROM {with_read}")
+    table = engine.keep(
+        f"SELECT {', '.join([*named, *twins, FILE_NUMBER])}, {findings} AS {flag} FROM {with_read}"
+    )
     reports = f"FROM {table} WHERE {flag} <> ''"
     if engine.fetch(f"SELECT 1 {reports} AND NOT {matches(flag, _ONLY_ODD_REPORTS)} LIMIT 1").num_rows:
         engine.drop(table)
         return None
     _count_marks(engine, f"SELECT unnest(string_split({flag}, ';')) {reports}", chosen)
     engine.execute(f"ALTER TABLE {table} DROP COLUMN {flag}")
-    _tidy_late(engine, table, bare)
+    _tidy_late(engine, table, plain)
     return table
 
 
@@ -138,22 +154,22 @@ def _seems_plain(column: TextColumn, way: Spelling) -> bool:
     return way in _DOUBTS and not any(column.marks) and way not in column.verdicts
 
 
-def _value(column: TextColumn, way: Spelling, is_bare: bool) -> str:
-    """SQL for what is stored. A bare value is not copied on its way, and `_tidy_late` answers for it."""
+def _value(column: TextColumn, way: Spelling, is_plain: bool) -> str:
+    """SQL for what is stored. A plain value is not copied on its way, and `_tidy_late` answers for it."""
     if way is TEXT:
-        return column.sql if is_bare else _tidied(column.sql, way)
+        return column.sql if is_plain else _tidied(column.sql, way)
     value = f"{column.sql}_read"
-    return value if is_bare or way.type not in _NO_VALUE else f"nullif({value}, {_NO_VALUE[way.type]})"
+    return value if is_plain or way.type not in _NO_VALUE else f"nullif({value}, {_NO_VALUE[way.type]})"
 
 
 def _tidied(value: str, way: Spelling) -> str:
     return f"nullif({way.read(value)}, {_NO_VALUE[way.type]})"
 
 
-def _tidy_late(engine: DuckDB, table: str, bare: Chosen) -> None:
+def _tidy_late(engine: DuckDB, table: str, plain: Chosen) -> None:
     """Rewrite the columns in which padding, accents or NaN first came after the rows that were previewed."""
     tests = {TEXT: f"NOT ({IS_TIDY})", DECIMAL: "@ = 'nan'"}
-    named = [(engine.macros.quote(column.name), way) for column, way in bare if way in tests]
+    named = [(engine.macros.quote(column.stored), way) for column, way in plain if way in tests]
     if not named:
         return
     questions = ", ".join(f"bool_or({tests[way].replace('@', name)})" for name, way in named)
@@ -178,7 +194,7 @@ def _checked(chosen: Chosen) -> str:
     unread = [
         f"CASE WHEN {column.sql}_read IS NULL THEN '{column.sql}:' || {column.sql} END"
         for column, way in chosen
-        if way.type != "VARCHAR" or way.assumes
+        if way.type != "VARCHAR" or way.is_among_words
     ]
     reports = f"regexp_replace(concat_ws(';', {', '.join(unread)}, ''), '{_USUAL_REPORT}', '', 'g')"
     return f"CASE WHEN {_row_fits(chosen)} THEN {reports if unread else 'NULL'} ELSE 'misfit' END"
