@@ -22,7 +22,8 @@ def listed():
 
 def graphs(listed):
     found = np.zeros((2, 240, 240))
-    found[(listed["link"] != "must").astype(int), listed["one"], listed["other"]] = listed["weight"]
+    relative = listed["weight"] / listed.groupby("link")["weight"].transform("mean")
+    found[(listed["link"] != "must").astype(int), listed["one"], listed["other"]] = relative
     return found + found.transpose(0, 2, 1)
 
 
@@ -77,16 +78,19 @@ def test_a_connection_gains_no_objects(numbers, listed):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([(1, 2, "must"), (2, 1, "cannot")], "contradictory: '1' and '2'"),
-        ([(1, 2, "must"), (2, 3, "must"), (3, 1, "cannot")], "contradictory: '1' and '3'"),
-        ([(1, 2, "must"), (4, 4, "cannot")], "contradictory: '4' and '4'"),
+        ([(1, 2, "must"), (2, 1, "cannot")], "contradictory. Pair 2 of"),
+        ([(1, 2, "must"), (2, 3, "must"), (3, 1, "cannot")], "contradictory. Pair 3 of"),
+        ([(1, 2, "must"), (4, 4, "cannot")], "contradictory. Pair 2 of"),
         ([(1, 2, "must"), (3, 4, "must")], "no cannot-link pair"),
         ([(1, 1, "must"), (3, 4, "cannot")], "no must-link pair"),
         ([(1, 1, "must")], "links a row to itself"),
-        ([(1, 2, "must"), (3, 999, "cannot")], "no row has: '999'"),
-        ([(1, 2, "must"), (3, 238, "cannot")], "share the ids '238'"),
+        (
+            [(1, 2, "must"), (3, 999, "cannot"), (998, 997, "must")],
+            "^Pair 2 of the list, like 1 more, .* no row",
+        ),
+        ([(1, 2, "must"), (3, 238, "cannot")], "^Pair 2 of the list names an id that several rows share"),
         ([(1, 2, "must"), (3, None, "cannot")], "lack an id"),
-        ([(1, 2, "must"), (3, 4, "maybe")], "'maybe' .* no kind of link"),
+        ([(1, 2, "must"), (3, 4, "maybe")], "Pair 2 .* no kind of link"),
         ([], "between 1 and 100,000"),
         ([(1, 2, "must")] * 100_001, "between 1 and 100,000"),
     ],
@@ -110,8 +114,11 @@ def test_pairs_that_contradict_labels_are_refused(numbers, rows, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\n1,2\n", "only the columns"),
+        ("a,b\n1,2\n", "only 2 of the three"),
         ("1,2,must\n3,4,cannot\n5,6,must\n", "header"),
+        ("1,2,1\n3,4,0\n5,6,1\n", "header"),
+        ("".join(f"{row},{row + 100},{row % 2}\n" for row in range(11, 50)), "seem to have no header"),
+        ("a,b,must_not_link\n1,2,true\n3,4,false\n", "headed 'must_not_link'"),
         ("a,b,cannot_link\n1,2,true\n3,4,false\n", "headed 'cannot_link'"),
         ("a,b,link,weight\n1,2,must,1\n3,4,cannot,-2\n", "weight"),
     ],
@@ -133,3 +140,22 @@ def test_too_many_pairs_for_the_width_are_refused(numbers, listed, monkeypatch):
     monkeypatch.setattr(pulling, "MOST_PAIR_CELLS", 600)
     with pytest.raises(wfs.InputError, match="limit is 100 pairs"):
         wfs.select_constraint(numbers.assign(key=range(240)), pairs=listed, id="key", exclude="y")
+
+
+def test_heavier_must_links_change_nothing(numbers, listed):
+    table = numbers.assign(key=range(240)).drop(columns="y")
+    heavier = listed.assign(weight=listed["weight"].mask(listed["link"] == "must", listed["weight"] * 50))
+    results = [wfs.select_constraint(table, pairs=pairs, id="key") for pairs in (listed, heavier)]
+    pd.testing.assert_frame_equal(*results, atol=1e-8)
+
+
+def test_the_pairs_have_their_own_layout(numbers, listed, tmp_path):
+    table = numbers.assign(key=range(240)).drop(columns="y")
+    (tmp_path / "table.csv").write_text("March\n" + table.to_csv(index=False, sep=";"))
+    listed.rename(columns={"weight": "weights"}).to_csv(tmp_path / "pairs.csv", index=False)
+    result = wfs.select_constraint(
+        tmp_path / "table.csv", pairs=tmp_path / "pairs.csv", id="key", header_row=2, delimiter=";"
+    )
+    expected = wfs.select_constraint(table, pairs=listed[COLUMNS], id="key")
+    pd.testing.assert_frame_equal(result, expected, atol=1e-8)
+    assert "'weights' were not used" in " ".join(result.attrs["notes"])

@@ -59,7 +59,10 @@ class Pairs:
 
 @dataclass(frozen=True)
 class Links:
-    """Over each kind of pair: the sum of the outer products of the rows' differences, and the count."""
+    """Over each kind of pair: the sum of the outer products of the rows' differences, and the count.
+
+    For the variant `trace`, only the diagonals of the sums are right.
+    """
 
     must_sum: np.ndarray
     cannot_sum: np.ndarray
@@ -79,8 +82,14 @@ class Links:
 
 
 def listed_links(values: np.ndarray, pairs: Pairs) -> Links:
-    gaps = (values[pairs.first] - values[pairs.second]) * np.sqrt(pairs.weight)[:, None]
-    must, cannot = gaps[pairs.must], gaps[~pairs.must]
+    """A weight counts against the others of its kind. Heavier must-links would only look further apart."""
+
+    def gaps(is_kind: np.ndarray) -> np.ndarray:
+        weights = pairs.weight[is_kind]
+        relative = weights * len(weights) / (weights.sum() or 1)
+        return (values[pairs.first[is_kind]] - values[pairs.second[is_kind]]) * np.sqrt(relative)[:, None]
+
+    must, cannot = gaps(pairs.must), gaps(~pairs.must)
     return Links(must.T @ must, cannot.T @ cannot, len(must), len(cannot))
 
 

@@ -1,5 +1,7 @@
 """Must-link and cannot-link pairs that the user lists: reading them, and refusing those that cannot hold."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from warehouse_fs.sources import Table
 
 MOST_PAIRS = 100_000
 IS_MUST = dict.fromkeys(["must", "true", "1"], True) | dict.fromkeys(["cannot", "false", "0", "-1"], False)
+_NEGATION = re.compile("(?<![a-z])(?:cannot|can.?t|not|differ|dissimilar|distinct|unlike|apart)")
 LAYOUT = (
     "Give the pairs a header and three columns: one id, the other id, and 'must' or 'cannot'. "
     "A column named weight is optional."
@@ -16,12 +19,17 @@ LAYOUT = (
 
 
 def read_pairs(table: Table) -> pd.DataFrame:
-    """The columns first, second, must and weight. A pair that is listed twice counts once."""
+    """The columns first, second, must, weight and place, from 1. A pair that is listed twice counts once."""
     macros = table.engine.macros
     weights = [name for name in table.types if name.lower() == "weight"]
-    names = [name for name in table.types if name not in weights][:3]
+    others = [name for name in table.types if name not in weights]
+    names, unused = others[:3], others[3:]
     if len(names) < 3:
-        raise InputError(f"The pairs have only the columns {some(table.types)}. {LAYOUT}")
+        raise InputError(f"The pairs have only {len(names)} of the three columns. {LAYOUT}")
+    if unused:
+        table.notes.append(
+            f"The pairs' columns {some(unused)} were not used. Weights go in one named weight."
+        )
     columns = [macros.column(name, table.types[name], numeric=weights) for name in names + weights]
     listed = table.engine.fetch(macros.listed_pairs_query(table.sql, columns, MOST_PAIRS + 1)).to_pandas()
     listed = listed.rename(columns={"first_id": "first", "second_id": "second"})
@@ -39,28 +47,30 @@ def read_pairs(table: Table) -> pd.DataFrame:
         first=listed["first"].where(is_ordered, listed["second"]),
         second=listed["second"].where(is_ordered, listed["first"]),
         must=_is_must(listed["link"], heading=names[2]),
+        place=listed.index + 1,
     )
     pairs = pairs[(pairs["first"] != pairs["second"]) | ~pairs["must"]]  # A row is like itself anyway.
     if pairs.empty:
         raise InputError("Each pair links a row to itself. List pairs of different rows.")
-    return pairs.groupby(["first", "second", "must"], as_index=False)["weight"].max()
+    return pairs.groupby(["first", "second", "must"], as_index=False).agg({"weight": "max", "place": "min"})
 
 
 def locate_pairs(listed: pd.DataFrame, ids: pd.Series, labels: np.ndarray) -> Pairs:
-    """The pairs as positions among rows that have these ids and labels."""
+    """The pairs as positions among rows that have these ids and labels.
+
+    A message names a pair by its place in the list, since an id may be a person's key.
+    """
     named = pd.concat([listed["first"], listed["second"]])
-    ids = ids[ids.isin(named)]
-    if len(repeated := ids[ids.duplicated()].unique()):
-        raise InputError(
-            f"Several rows share the ids {some(repeated, 5)}. Give --id a column without repeats."
-        )
-    if len(unknown := named[~named.isin(ids)].unique()):
-        raise InputError(
-            f"The pairs name ids that no row has: {some(unknown, 5)}. Check --id and --where, or remove them."
-        )
+    ids, places = ids[ids.isin(named)], np.tile(listed["place"], 2)
+    for wrong, problem in (
+        (named.isin(ids[ids.duplicated()]), "several rows share. Give --id a column without repeats."),
+        (~named.isin(ids), "no row has. Check --id and --where, or remove such pairs."),
+    ):
+        if wrong.any():
+            raise InputError(f"{_first_of(places[wrong])} names an id that {problem}")
     first, second = ids.index.to_numpy()[pd.Index(ids).get_indexer(named)].reshape(2, -1)
     pairs = Pairs(first, second, listed["must"].to_numpy(bool), listed["weight"].to_numpy())
-    _refuse_contradictions(pairs, ids, labels)
+    _refuse_contradictions(pairs, listed["place"].to_numpy(), labels)
     return pairs
 
 
@@ -69,14 +79,18 @@ def _is_must(links: pd.Series, heading: str) -> pd.Series:
     words = spelt.str.strip().str.lower().str.replace(r"[-_ ]?link$", "", regex=True)
     title, words = words.iloc[0], words.iloc[1:].set_axis(links.index)
     # A first pair taken for the header would be lost, and true under "cannot_link" would be read as must.
-    if title == "cannot" or (title == "must" and words.isin(["must", "cannot"]).any()):
+    is_worded = words.isin(["must", "cannot"])
+    is_a_link = (
+        is_worded.any() if title == "must" else re.sub(r"_\d$", "", title) in IS_MUST
+    )  # A second 1 is 1_2.
+    if is_a_link or (_NEGATION.search(title) and not is_worded.all()):
         raise InputError(f"The third column of the pairs is headed {heading!r}. {LAYOUT}")
-    if len(strange := links[~words.isin(IS_MUST)].unique()):
-        raise InputError(f"{strange[0]!r} in the column {heading!r} is no kind of link. {LAYOUT}")
+    if len(strange := np.flatnonzero(~words.isin(IS_MUST))):
+        raise InputError(f"{_first_of(strange + 1)} has no kind of link in the column {heading!r}. {LAYOUT}")
     return words.map(IS_MUST).astype(bool)
 
 
-def _refuse_contradictions(pairs: Pairs, ids: pd.Series, labels: np.ndarray) -> None:
+def _refuse_contradictions(pairs: Pairs, places: np.ndarray, labels: np.ndarray) -> None:
     """Must-links chain, and so do equal labels: no chain may join rows that are said to differ."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -91,11 +105,15 @@ def _refuse_contradictions(pairs: Pairs, ids: pd.Series, labels: np.ndarray) -> 
     joins_classes = np.bincount(chain[class_nodes], minlength=size)[chain[pairs.first]] > 1
     is_chained = chain[pairs.first] == chain[pairs.second]
     for wrong, problem in (
-        (~pairs.must & is_chained, "cannot link, yet must-links or equal labels join them"),
-        (pairs.must & joins_classes, "are in a chain of must-links that joins different labels"),
+        (~pairs.must & is_chained, "is a cannot-link between rows that must-links or equal labels join"),
+        (pairs.must & joins_classes, "is in a chain of must-links that joins different labels"),
     ):
         if wrong.any():
-            first, second = ids[pairs.first[wrong][0]], ids[pairs.second[wrong][0]]
             raise InputError(
-                f"The pairs are contradictory: {first!r} and {second!r} {problem}. Correct or remove a pair."
+                f"The pairs are contradictory. {_first_of(places[wrong])} {problem}. Correct or remove one."
             )
+
+
+def _first_of(places: np.ndarray) -> str:
+    more = len(set(places)) - 1
+    return f"Pair {places.min():,} of the list" + f", like {more:,} more," * bool(more)

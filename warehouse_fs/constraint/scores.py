@@ -30,7 +30,7 @@ class ConditionalScore:
     """The same ratio, for the part of a feature that the picked ones do not explain.
 
     A feature of several columns gets the ratio of its determinants. Each further column would lower that
-    by luck alone, by about `chance`, which is handed back.
+    by luck alone, by about `chance`, so the ratio is multiplied by `luck`.
     """
 
     def __init__(

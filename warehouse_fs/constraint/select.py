@@ -13,11 +13,13 @@ from warehouse_fs.constraint.candidates import candidates, labelled_scores
 from warehouse_fs.constraint.classes import Sizes, check_labels_suffice, class_sizes, labelled
 from warehouse_fs.constraint.encoding import check_width, encode
 from warehouse_fs.constraint.method import Evidence, Pick, default_lambda, rank
-from warehouse_fs.constraint.pairs import read_pairs
+from warehouse_fs.constraint.pairs import LAYOUT, read_pairs
 from warehouse_fs.constraint.pulling import pull
+from warehouse_fs.constraint.scores import COPY_CORRELATION
 from warehouse_fs.errors import InputError, check_number, check_whole, not_found, some
 from warehouse_fs.privacy import naming_classes
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_beside, open_table
+from warehouse_fs.sources.text.headers import DELIMITERS
 
 VARIANTS = ("conditional", "trace")
 
@@ -53,7 +55,7 @@ def select_constraint(
     if pairs is not None and id is None:
         raise InputError("--pairs needs --id, the column whose values the pairs name.")
     with open_table(source, table, options, target=target, heading=id) as opened:
-        listed = None if pairs is None else read_pairs(open_beside(opened, pairs, options))
+        listed = None if pairs is None else read_pairs(_open_pairs(opened, pairs, options))
         names, evidence, left_out = _gather(opened, options, target, id, listed)
     if evidence is None:
         return _as_frame([], names, left_out, [*opened.notes, *_why_fewer([], k, names)])
@@ -65,6 +67,18 @@ def select_constraint(
         raise InputError("No column differs between the rows that are said to differ. Add columns or labels.")
     settings = f"Variant {variant}, lambda {lam:.4g}, gamma {gamma:.4g}."
     return _as_frame(picks, names, left_out, [*opened.notes, settings, *_why_fewer(picks, k, names)])
+
+
+def _open_pairs(beside: Table, pairs: Source, options: Options) -> Table:
+    """The table's layout says nothing of theirs, unless their delimiter could not be found otherwise."""
+    delimiter = options.get("delimiter")
+    own: Reading = {"header_row": None, "delimiter": None if delimiter in (*DELIMITERS, "tab") else delimiter}
+    try:
+        return open_beside(beside, pairs, options | own)
+    except InputError as error:
+        if "--header-row" in str(error):
+            raise InputError(f"The pairs seem to have no header. {LAYOUT}") from error
+        raise
 
 
 def _as_frame(
@@ -113,9 +127,8 @@ def _gather(
     scores = labelled_scores(table, target_column, labelled(sizes), profiles)
     leaks = suspected_leaks(scores, choosing, columns)
     table.notes.extend(left_out_notes(leaks))
-    left_out = {feature.name: feature.left_out for feature in profiles if feature.left_out} | reasons_of(
-        leaks
-    )
+    left_out = {feature.name: feature.left_out for feature in profiles if feature.left_out}
+    left_out |= reasons_of(leaks)
     if len(leaks) and len(left_out) == len(profiles):
         return [], None, left_out
     encoding = encode(table, [feature for feature in profiles if feature.name not in leaks.index], rows)
@@ -161,5 +174,10 @@ def _why_fewer(picks: list[Pick], k: int, names: list[str]) -> list[str]:
         return []
     picked = {pick.feature for pick in picks}
     copies = [name for feature, name in enumerate(names) if feature not in picked]
-    reason = f"the rest are copies of picks ({some(copies)})" if copies else "no usable column is left"
+    reason = "no usable column is left"
+    if copies:
+        reason = (
+            f"the rest are copies of picks ({some(copies)}), by a correlation of {COPY_CORRELATION} or more. "
+            "A code that columns share, such as -999, can cause that: make it NULL with --query"
+        )
     return [f"Picked {len(picks):,} of the {k:,} asked for: {reason}."]
