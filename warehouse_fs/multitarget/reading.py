@@ -7,13 +7,13 @@ from typing import TypedDict
 import pandas as pd
 
 from warehouse_fs import progress
+from warehouse_fs.candidates import asked_for
 from warehouse_fs.columns import (
     UNTYPED,
     Choosing,
     can_stand_for,
     choose_features,
     kind_overrides,
-    split_names,
 )
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.learning.samples import shuffled
@@ -49,7 +49,7 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     engine = table.engine
     _check_target_count(len(targets))
     features = choose_features(table.types, choosing, targets)
-    named = {name.strip().casefold() for name in split_names(choosing.get("features"), table.types)}
+    named = asked_for(choosing.get("features"), table.types)
     used = features + targets
     kinds = {kind: set(names) & set(used) for kind, names in kind_overrides(table.types, choosing).items()}
     table = table.settled(used)
@@ -71,9 +71,13 @@ def pull_sample(table: Table, targets: list[str], choosing: Choosing, most: int 
     )
     pulled = shuffled(_fetch(table, select, columns | amounts), seed).head(most)
     table.notes.append(_sample_note(len(pulled), counts["labelled"], counts["total"]))
-    return Sample(
-        columns, pulled[list(columns)], checked_targets(pulled[targets]), len(pulled) / counts["labelled"]
-    )
+    share = len(pulled) / counts["labelled"]
+    try:
+        return Sample(columns, pulled[list(columns)], checked_targets(pulled[targets]), share)
+    except InputError as error:
+        if share < 1:
+            raise InputError(f"{error} Or raise --sample: it drew {len(pulled):,} of the rows.") from error
+        raise
 
 
 def every_column(table: Table, categorical: list[str]) -> dict[str, Column]:
@@ -162,11 +166,11 @@ def _check_rows(target: str, rows: int) -> None:
         )
 
 
-def _usable(profiles: list[Profile], named: set[str], table: Table) -> list[Profile]:
+def _usable(profiles: list[Profile], named: list[str], table: Table) -> list[Profile]:
     """Identifiers and constants stay out, unless the user names them."""
     usable = []
     for column in profiles:
-        if column.left_out and (column.name.strip().casefold() not in named or column.kind == "other"):
+        if column.left_out and (column.name not in named or column.kind == "other"):
             table.notes.append(f"Left out {column.name!r} ({column.left_out})")
         else:
             usable.append(column)

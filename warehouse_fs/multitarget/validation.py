@@ -34,6 +34,11 @@ def cross_validate(table: pd.DataFrame, targets: pd.DataFrame, recipe: Recipe, f
 def _splits(targets: pd.DataFrame, folds: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
     if folds > len(targets):
         raise InputError(f"Too few rows: {len(targets)} cannot fill {folds} folds. Lower --cv.")
+    if len(constant := targets.columns[targets.nunique() == 1]):
+        raise InputError(
+            f"{constant[0]!r} is constant in the {len(targets):,} rows to cross-validate on. "
+            "Raise --cv-rows, or leave this target out."
+        )
     splits = list(KFold(folds, shuffle=True, random_state=seed).split(targets))
     fewest = pd.DataFrame([targets.iloc[train].count() for train, _ in splits]).min()
     if fewest.min() < FEWEST_ROWS:
