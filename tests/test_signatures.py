@@ -66,4 +66,9 @@ def test_a_period_without_drift_is_refused(cli, fixtures, tmp_path, output):
     done = cli(
         "score", fixtures / "players.csv", "--target", "churned", "--period", "week", *output, cwd=tmp_path
     )
-    assert done.returncode == 1 and "--period is a setting of --drift" in done.stderr
+    assert done.returncode == 1 and "--period is a setting of drift" in done.stderr
+
+
+def test_sql_refuses_a_period_without_drift(fixtures):
+    with pytest.raises(wfs.InputError, match="--period is a setting of drift"):
+        wfs.sql(fixtures / "customers.csv", target="churn", by="signed_up", period="week")

@@ -13,7 +13,7 @@ from warehouse_fs.notebooks import show_as_page
 from warehouse_fs.output.report import bins, pages, provenance, sections
 from warehouse_fs.output.report import drift as drift_section
 from warehouse_fs.scoring import Counts, Scoring, count, plan
-from warehouse_fs.scoring.arguments import ANY_PERIOD
+from warehouse_fs.scoring.arguments import ANY_PERIOD, check_no_periods
 from warehouse_fs.scoring.counting import count_unnamed
 from warehouse_fs.scoring.results import check_scoring, drift_of, note_likely_special, score_and_save
 from warehouse_fs.sources import Source, open_table
@@ -42,8 +42,8 @@ def report(
     path = None if output is None else pages.check_page(output, source, *map(options.get, _BIN_FILES))
     if target is None and (drift is None or split_names(by) or options.get("save_bins")):
         raise InputError("Name the column to predict with --target. Only drift can be reported without one.")
-    if drift is None and baseline is not None:
-        raise InputError("--baseline is the period that drift compares with. Add --drift COL, or drop it.")
+    if drift is None:
+        check_no_periods(period, baseline, "Add --drift COL, or drop it.")
 
     page: dict[str, Any] = {}
     counted: dict[str, Counts] = {}

@@ -132,3 +132,9 @@ def test_cuts_and_groups_can_be_edited_and_refitted(fixtures, tmp_path):
     path.write_text(json.dumps(document))
     with pytest.raises(wfs.InputError, match="'one year' of 'contract' is in two groups"):
         wfs.bins(customers, target="churn", use_bins=path)
+
+
+def test_a_long_table_takes_a_cut_with_an_exponent():
+    frame = pd.DataFrame({"feature_name": "rate", "feature_value": [1e-6, 1e-4] * 50, "y": [0, 1] * 50})
+    bins = wfs.bins(frame, target="y", long=True, cuts={"rate": [1e-5]})
+    assert bins["upper"].dropna().tolist() == [1e-5]

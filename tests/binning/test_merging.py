@@ -199,3 +199,18 @@ def test_a_wrong_direction_gets_a_note():
     frame = pd.DataFrame({"x": np.arange(1000) % 4, "y": np.arange(1000) % 4 + np.arange(1000) % 7 > 5})
     scores = wfs.score(frame, target="y", binning="monotone", direction={"x": "down"})
     assert "'x' merged into one bin" in " ".join(scores.attrs["notes"])
+
+
+def test_a_special_bin_does_not_hide_that_the_rest_merged():
+    x = np.arange(1000) % 4
+    frame = pd.DataFrame({"x": np.where(np.arange(1000) % 25 == 0, -9, x), "y": x + np.arange(1000) % 7 > 5})
+    scores = wfs.score(frame, target="y", binning="monotone", direction={"x": "down"}, special=-9)
+    assert "'x' merged into one bin" in " ".join(scores.attrs["notes"])
+
+
+def test_a_special_level_is_known_in_any_spelling():
+    frame = small_table(0).assign(
+        x=lambda frame: frame["x"].mask(frame.index % 100 == 0, -9).map("{:.2f}".format)
+    )
+    bins = wfs.bins(frame, target="y", categorical="x", binning="optimal", special=-9)
+    assert bins.set_index("bin").loc["-9.00", "rows"] == 6

@@ -129,3 +129,12 @@ def test_words_among_numbers_keep_their_bins_unless_rare(tmp_path):
     again = wfs.bins(frame, target="y", use_bins=path).set_index("bin")
     assert again["rows"].to_dict() == expected | {str(place): 60 for place in range(1, 11)}
     assert wfs.apply(path, frame, woe=True)["x"][600] == pytest.approx(np.log((298 / 500) / (99 / 500)))
+
+
+def test_a_float32_special_value_does_not_crowd_the_first_bin(tmp_path):
+    frame = pd.DataFrame({"x": np.arange(4000, dtype="float32") % 97, "y": np.arange(4000) % 2})
+    frame.loc[:99, "x"] = np.float32(-9.9)
+    wfs.bins(frame, target="y", special=[-9.9], save_bins=tmp_path / "bins.json")
+    frame.loc[:3699, "x"] = np.float32(-9.9)
+    scores = wfs.score(frame, target="y", use_bins=tmp_path / "bins.json")
+    assert not [note for note in scores.attrs["notes"] if "first or the last bin" in note]

@@ -32,3 +32,11 @@ def test_a_segment_with_one_class_is_noise_not_an_error():
 def test_too_many_segments_are_refused():
     with pytest.raises(wfs.InputError, match="6,000 segments"):
         wfs.score(mixed(0, 6_000).assign(key=np.arange(6_000)), target="y", by="key")
+
+
+def test_no_segment_may_take_the_name_of_a_result_column():
+    frame = pd.DataFrame({"x": [1, 2] * 100, "y": [0, 1, 1, 1] * 50, "part": ["a"] * 100 + ["b"] * 100})
+    names = {*wfs.score(frame, target="y", by="part"), *wfs.drift(frame, target="y", by="part")}
+    for name in names - {"part"}:
+        with pytest.raises(wfs.InputError, match="of its own"):
+            wfs.score(frame.rename(columns={"part": name}), target="y", by=name)

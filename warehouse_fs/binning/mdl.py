@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from warehouse_fs.binning.merging import Floats
 
 
 def mdl_cuts(lowest: Floats, highest: Floats, weights: Floats) -> list[float]:

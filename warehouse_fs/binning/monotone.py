@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from warehouse_fs.binning.groups import grouped_bins, ordered_pools
@@ -50,7 +51,7 @@ def merged_bins(engine: Engine, job: Job, fine: str, plain: Binning, may_turn: b
         rows = {name: values[start:stop] for name, values in found.items()}
         name = rows["feature"][0]
         if name in levelled:
-            is_special = np.isin(rows["level"], _special_levels(engine, job, name))
+            is_special = _are_special(engine, job, name, rows["level"])
             apart[name] = [[level] for level in rows["level"][is_special]]
             rows = {key: values[~is_special] for key, values in rows.items()}
         if len(rows["feature"]):
@@ -67,10 +68,10 @@ def merged_bins(engine: Engine, job: Job, fine: str, plain: Binning, may_turn: b
     return replace(plain, columns=merged, is_supervised=True)
 
 
-def _special_levels(engine: Engine, job: Job, feature: str) -> list[str]:
-    """How a column of levels may spell its special values."""
+def _are_special(engine: Engine, job: Job, feature: str, levels: NDArray) -> NDArray:
+    """Which levels spell one of the column's special values, as -9 and -9.00 both do."""
     values = [one["value"] for one in engine.macros.column_special(job.special, feature)]
-    return [spelling for value in values for spelling in (str(value), str(value).removesuffix(".0"))]
+    return np.isin(pd.to_numeric(levels, errors="coerce"), values)
 
 
 def _shapes(feature: str, direction: int | None, is_levelled: bool, may_turn: bool) -> list[Shape]:
@@ -106,7 +107,7 @@ def _solved(columns: list[_Column], has_event: bool) -> dict[str, ColumnBins]:
 
 
 def _information(
-    all_weight: Floats, all_events: Floats, row: Floats, weight: Floats, events: Floats
+    all_weight: Floats, all_events: Floats, row_weight: Floats, weight: Floats, events: Floats
 ) -> Floats:
     """A bin's part of the information value, times a factor that puts it on the scale of chi-squared.
 
@@ -116,14 +117,14 @@ def _information(
     event_share, other_share = events / all_events, (weight - events) / all_others
     is_lone = np.minimum(events, weight - events) < weight * 1e-12
     lone = np.log1p(
-        2 / row * np.where(events > weight / 2, event_share * all_others, other_share * all_events)
+        2 / row_weight * np.where(events > weight / 2, event_share * all_others, other_share * all_events)
     )
     woe = np.where(is_lone, lone, np.abs(np.log(event_share / other_share)))
     return np.nan_to_num(np.abs(event_share - other_share) * woe * all_events * all_others / all_weight)
 
 
 def _explained(
-    all_weight: Floats, all_outcome: Floats, row: Floats, weight: Floats, outcome: Floats
+    all_weight: Floats, all_outcome: Floats, row_weight: Floats, weight: Floats, outcome: Floats
 ) -> Floats:
     """A bin's part of the sum of squares that the bins explain."""
     return weight * (outcome / weight - all_outcome / all_weight) ** 2

@@ -11,6 +11,7 @@ from warehouse_fs.cli.options import option
 from warehouse_fs.cli.running import command, show_sql, table_command
 from warehouse_fs.output.drift import drift_view
 from warehouse_fs.output.scores import bins_view, score_view
+from warehouse_fs.scoring.arguments import check_no_periods
 
 _target = option("--target", "COL")
 _period = options.together(option("--period", "UNIT"), option("--baseline", "VALUE"))
@@ -28,11 +29,9 @@ _binning = options.together(
 
 
 def _check_period(given: dict[str, Any]) -> None:
-    for name in ("period", "baseline"):
-        if name in given and "drift" not in given:
-            raise wfs.InputError(
-                f"--{name} is a setting of --drift. Add --drift COL -o report.html, or use the drift command."
-            )
+    if "drift" not in given:
+        way_out = "Add --drift COL -o report.html, or use the drift command."
+        check_no_periods(given.get("period"), given.get("baseline"), way_out)
 
 
 def _report(**given: Any) -> pd.DataFrame:

@@ -27,22 +27,10 @@ ANY_PERIOD = "auto"
 
 MOST_SEGMENT_COLUMNS = 6
 RESULT_COLUMNS = {
-    "feature",
-    "kind",
-    "verdict",
-    "reason",
-    "gain",
-    "iv",
-    "bins",
-    "rows",
-    "missing",
-    "psi",
-    "rolled_up",
-    "gini",
-    "ks",
-    "saved_gini",
-    "is_baseline",
-    "period_rank",
+    *("feature", "kind", "verdict", "reason", "bins", "rows", "missing", "rolled_up"),
+    *("gain", "held_out_gain", "ranking_gain", "gain_ratio", "split_info", "target_entropy"),
+    *("symmetric_uncertainty", "chi_squared", "iv", "gini", "ks", "saved_gini"),
+    *("psi", "gain_change", "is_baseline", "period_rank"),
 }
 
 
@@ -149,6 +137,13 @@ def _under_saved_bins(
         "binning": binning,
         "special": {name: column.special for name, column in columns.items()},
     }
+
+
+def check_no_periods(period: str | None, baseline: Any, way_out: str) -> None:
+    """For a job without drift, which would ignore them."""
+    if period not in (None, ANY_PERIOD) or baseline is not None:
+        name = "period" if baseline is None else "baseline"
+        raise InputError(f"--{name} is a setting of drift. {way_out}")
 
 
 def used_columns(job: Job) -> list[str]:

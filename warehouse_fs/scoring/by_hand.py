@@ -94,7 +94,7 @@ def _numbers(given: Values, what: str, takes_dates: bool = False) -> list[float]
 def _number(value: Any, takes_dates: bool) -> float:
     """NaN if it is none. A date is its seconds since 1970."""
     try:
-        if takes_dates and (isinstance(value, date) or "-" in str(value).strip()[1:]):
+        if takes_dates and (isinstance(value, date) or re.search(r"\d-", str(value))):
             moment = datetime.fromisoformat(str(value).strip())
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         return float(value)

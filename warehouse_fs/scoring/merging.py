@@ -37,7 +37,7 @@ def _outcomes(table: Table, job: Job) -> dict[str, tuple[float, float]]:
             "Use --binning mdl, or merge them with --query."
         )
     rows = table.engine.fetch_small(table.engine.macros.class_moments_query(job)).to_pylist()
-    # Measured from the first class, the squares of dates and the like lose no digits in later sums.
+    # Measured from the mean nearest to 0, the squares of dates and the like lose no digits in later sums.
     origin = min((row["mean"] for row in rows if row["class"] is not None), key=abs)
     return {
         row["class"]: (

@@ -90,7 +90,7 @@ def score_and_save(table: Table, counts: Counts, options: Scoring) -> pd.DataFra
     """As `scores_of`. If the options ask for it, the bins are saved, without those of identifiers."""
     scores = scores_of(table, counts)
     if counts.job.merging:
-        _note_merges(table, overall(scores))
+        _note_merges(table, counts, overall(scores))
     if path := options.get("save_bins"):
         totals = overall(scores)
         identifiers = list(totals.loc[totals["verdict"] == "identifier", "feature"])
@@ -168,14 +168,19 @@ def note_likely_special(table: Table, counts: Counts) -> None:
         table.notes.append(proposal(found))
 
 
-def _note_merges(table: Table, scores: pd.DataFrame) -> None:
+def _note_merges(table: Table, counts: Counts, scores: pd.DataFrame) -> None:
     """The best of many merges makes even noise look orderly, and the constraints may flatten an effect."""
-    is_split, verdict = scores["bins"] - (scores["missing"] > 0) > 1, scores["verdict"]
+    cuts = {name: bins.cuts for name, bins in counts.binning.columns.items()}
+    is_uncut = scores["feature"].isin(
+        [name for name, points in cuts.items() if points is not None and not points]
+    )
+    is_split = ~is_uncut & (scores["bins"] - (scores["missing"] > 0) > 1)
+    verdict = scores["verdict"]
     if len(noise := scores.loc[is_split & (verdict == "noise"), "feature"]):
         table.notes.append(f"The bins of {some(noise)} may differ by chance alone: `score` calls them noise.")
-    if len(flat := scores.loc[~is_split & (verdict == "useful"), "feature"]):
+    if len(flat := scores.loc[~is_split & verdict.isin(["useful", "suspicious"]), "feature"]):
         table.notes.append(
-            f"The values of {some(flat)} merged into one bin, though they are useful. "
+            f"The values of {some(flat)} merged into one bin, though they tell of the target. "
             "Check --direction, lower --min-bin, or use --binning optimal."
         )
 

@@ -9,7 +9,14 @@ from warehouse_fs.binning import SavedBins
 from warehouse_fs.columns import Names, split_names
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import for_pasting, macros
-from warehouse_fs.scoring.arguments import ANY_PERIOD, Counting, long_columns, new_job, used_columns
+from warehouse_fs.scoring.arguments import (
+    ANY_PERIOD,
+    Counting,
+    check_no_periods,
+    long_columns,
+    new_job,
+    used_columns,
+)
 from warehouse_fs.sources import Reading, Source, check_options, user_sql
 from warehouse_fs.sources.described import describe_table
 
@@ -59,8 +66,8 @@ def sql(
     job = new_job(rendering, described.sql, types, target, options, options.get("by"), period, saved)
     if result == "bins" and job.segments:
         raise InputError("bins has no segments. Drop --by, or choose one segment with --where.")
-    if period is None and options.get("baseline") is not None:
-        raise InputError("--baseline is the period that drift compares with. Add --result drift, or drop it.")
+    if period is None:
+        check_no_periods(options.get("period"), options.get("baseline"), "Add --result drift, or drop it.")
     job, where = replace(job, baseline=options.get("baseline")), options.get("where")
     described.check(used_columns(job), where)
     job = replace(job, where=where and user_sql.condition(where, dialect), is_computed=described.is_computed)

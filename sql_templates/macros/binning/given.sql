@@ -37,6 +37,9 @@
     {%- if bins.levels is not none %}{% do listed.append(feature) %}{% endif -%}
     {%- if bins.groups %}{% do grouped.append(feature) %}{% endif -%}
 {%- endfor -%}
+{#- A long table may have no feature left to fit, and a list of rows cannot be empty. -#}
+{%- set rules = rules or [[wfs.text(''), false, wfs.cuts_array(none), wfs.to_bigint('NULL'),
+    wfs.number_array([none]), false]] -%}
 {%- set columns = wfs.ruled_columns(job) -%}
 {{ wfs.parsed_step(job, 'wfs_parsed', fine) }},
 -- How to bin each feature.

@@ -88,8 +88,11 @@ GROUP BY place
 
 {% macro unless_special(value, column) %}
     {%- set double = warehouse_fs.as_double(value, column.type) -%}
-    {%- set special = warehouse_fs.each(warehouse_fs.number, column.special) | join(', ') -%}
-    {{ return('CASE WHEN %s NOT IN (%s) THEN %s END' % (double, special, double) if special else double) }}
+    {%- set tests = [] -%}
+    {%- for special in column.special -%}
+        {%- do tests.append(warehouse_fs.equals_special(double, special, column.sql_type)) -%}
+    {%- endfor -%}
+    {{ return('CASE WHEN NOT (%s) THEN %s END' % (tests | join(' OR '), double) if tests else double) }}
 {% endmacro %}
 
 {% macro long_misfit_cells(column, name_column) -%}

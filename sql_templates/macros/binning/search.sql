@@ -15,8 +15,9 @@
    most `most` items. #}
 {% macro bin_position(number, cuts, most) -%}
     {%- set items = [] -%}
-    {%- for position in range(1,
-        most) %}{% do items.append(warehouse_fs.element(cuts, position)) %}{% endfor -%}
+    {%- for position in range(1, most) -%}
+        {%- do items.append(warehouse_fs.element(cuts, position)) -%}
+    {%- endfor -%}
     CASE WHEN {{ number }} IS NOT NULL
             THEN {{ warehouse_fs.search_cuts(number, items, range(1, most + 1) | list) }} END
 {%- endmacro %}
@@ -26,7 +27,7 @@
     {%- set wfs = warehouse_fs -%}
     {%- set double = wfs.as_double(value, type) -%}
     {%- set labels = labels or range(1, cuts | length + 2) | list -%}
-    {#- Spark's isnan is false for NULL. -#}
+    {#- The search alone would put NULL in the first bin, and NaN in one at an end. -#}
     CASE WHEN {{ double }} IS NOT NULL{{ ' AND NOT ' ~ wfs.is_nan(double) if type == 'float' else '' }}
             THEN {{ wfs.search_cuts(double, wfs.each(wfs.number, cuts | sort), labels) }} END
 {%- endmacro %}

@@ -2,12 +2,18 @@
    again. #}
 
 {% macro stored_counts_query(job) -%}
+{%- set stored = ['feature', 'kind', 'bin', 'lower_cut', 'upper_cut', 'class', 'row_count', 'weight',
+    'squares', 'lowest', 'highest', 'key_values'] -%}
+{%- for segment in job.segments if segment.name | lower in stored -%}
+    {{ exceptions.raise_compiler_error('The counts have a column %r of their own. ' % segment.name
+        ~ 'Give yours another name, in a query or in the model before.') }}
+{%- endfor -%}
 {{ warehouse_fs.opening_steps('counts', job, none) }}
 SELECT
     {%- for segment in job.segments %}
     {{ segment.alias }} AS {{ warehouse_fs.quote(segment.name) }},
     {%- endfor %}
-    feature, kind, bin, lower_cut, upper_cut, class, row_count, weight, squares, lowest, highest, key_values
+    {{ stored | join(', ') }}
 FROM wfs_counts
 WHERE NOT is_code
 {%- endmacro %}
