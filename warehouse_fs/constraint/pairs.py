@@ -11,7 +11,7 @@ from warehouse_fs.sources import Table
 
 MOST_PAIRS = 100_000
 IS_MUST = dict.fromkeys(["must", "true", "1"], True) | dict.fromkeys(["cannot", "false", "0", "-1"], False)
-_NEGATION = re.compile("(?<![a-z])(?:cannot|can.?t|not|differ|dissimilar|distinct|unlike|apart)")
+_NEGATION = re.compile("(?<![a-z])(?:cannot|can.?t|not(?![a-z])|differ|dissimilar|distinct|unlike|apart)")
 LAYOUT = (
     "Give the pairs a header and three columns: one id, the other id, and 'must' or 'cannot'. "
     "A column named weight is optional."
@@ -80,9 +80,8 @@ def _is_must(links: pd.Series, heading: str) -> pd.Series:
     title, words = words.iloc[0], words.iloc[1:].set_axis(links.index)
     # A first pair taken for the header would be lost, and true under "cannot_link" would be read as must.
     is_worded = words.isin(["must", "cannot"])
-    is_a_link = (
-        is_worded.any() if title == "must" else re.sub(r"_\d$", "", title) in IS_MUST
-    )  # A second 1 is 1_2.
+    title = re.sub(r"_\d$", "", title)  # A name that repeats another was numbered.
+    is_a_link = is_worded.any() if title == "must" else title in IS_MUST
     if is_a_link or (_NEGATION.search(title) and not is_worded.all()):
         raise InputError(f"The third column of the pairs is headed {heading!r}. {LAYOUT}")
     if len(strange := np.flatnonzero(~words.isin(IS_MUST))):

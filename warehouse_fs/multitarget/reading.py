@@ -8,13 +8,7 @@ import pandas as pd
 
 from warehouse_fs import progress
 from warehouse_fs.candidates import asked_for
-from warehouse_fs.columns import (
-    UNTYPED,
-    Choosing,
-    can_stand_for,
-    choose_features,
-    kind_overrides,
-)
+from warehouse_fs.columns import UNTYPED, Choosing, can_stand_for, choose_features, kind_overrides
 from warehouse_fs.errors import InputError, some
 from warehouse_fs.learning.samples import shuffled
 from warehouse_fs.multitarget.encoding import LARGEST, MOST_LEVELS, check_size

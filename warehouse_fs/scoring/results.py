@@ -170,11 +170,8 @@ def note_likely_special(table: Table, counts: Counts) -> None:
 
 def _note_merges(table: Table, counts: Counts, scores: pd.DataFrame) -> None:
     """The best of many merges makes even noise look orderly, and the constraints may flatten an effect."""
-    cuts = {name: bins.cuts for name, bins in counts.binning.columns.items()}
-    is_uncut = scores["feature"].isin(
-        [name for name, points in cuts.items() if points is not None and not points]
-    )
-    is_split = ~is_uncut & (scores["bins"] - (scores["missing"] > 0) > 1)
+    uncut = [name for name, bins in counts.binning.columns.items() if bins.cuts is not None and not bins.cuts]
+    is_split = ~scores["feature"].isin(uncut) & (scores["bins"] - (scores["missing"] > 0) > 1)
     verdict = scores["verdict"]
     if len(noise := scores.loc[is_split & (verdict == "noise"), "feature"]):
         table.notes.append(f"The bins of {some(noise)} may differ by chance alone: `score` calls them noise.")
