@@ -47,6 +47,7 @@ def _weights(counts: pd.DataFrame, clicked: pd.Series) -> np.ndarray:
         cuts = np.quantile(frequency[frequency > 0], np.linspace(0, 1, BINS + 1)[1:-1])
         bins = np.where(frequency > 0, np.searchsorted(cuts, frequency), -1)
         columns += [frequency > 0, *(bins == number for number in range(BINS))]
-    model = LogisticRegression(C=0.05, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=0)
+    # liblinear is deprecated, but by far the quickest of scikit-learn's solvers here.
+    model = LogisticRegression(alpha=20, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=0)
     model.fit(np.array(columns).T, clicked)
     return np.abs(model.coef_).reshape(-1, 1 + BINS).mean(axis=1)

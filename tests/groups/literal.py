@@ -19,7 +19,7 @@ def measures(frequencies, clicked, cuts, penalty):
             columns[group, upper] = (frequencies[group] > lower) & (frequencies[group] <= upper)
     design = pd.DataFrame(columns).astype(float)
     regression = LogisticRegression(
-        C=1 / penalty, l1_ratio=1, solver="saga", tol=1e-6, max_iter=5000, random_state=0
+        alpha=penalty, l1_ratio=1, solver="saga", tol=1e-6, max_iter=5000, random_state=0
     )
     coefficients = pd.Series(regression.fit(design.to_numpy(), clicked).coef_[0], design.columns)
 

@@ -77,7 +77,7 @@ def _log_odds(fold: Fold) -> np.ndarray:
 
 
 def _by_regression(train: Visits, test: Visits) -> np.ndarray:
-    model = LogisticRegression(C=0.3, max_iter=1000)
+    model = LogisticRegression(alpha=1 / 0.3, max_iter=1000)
     model.fit(train.flags_and_bins(), train.clicked, sample_weight=train.scaled_weights())
     return model.decision_function(test.flags_and_bins())
 

@@ -1,14 +1,13 @@
 """The published method: fit both models, and measure each group three ways."""
 
 from functools import partial
-from threading import Lock
 from typing import Any
 
 import lightgbm
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
 
+from warehouse_fs.groups.lasso import lasso
 from warehouse_fs.groups.visits import Visits
 from warehouse_fs.learning.trees import TREES
 from warehouse_fs.threads import side_by_side
@@ -20,8 +19,6 @@ FEWEST_TREE_GROUPS = 4_000
 AT_ZERO = 1e-34  # LightGBM parts 0 from all positive numbers with a threshold just below this.
 
 AT_ONCE = 2  # A model takes one thread. Fitting more at once would cost memory.
-
-_liblinear = Lock()  # It draws from one random generator for the whole process.
 
 
 def measure(visits: Visits, penalty: float) -> np.ndarray:
@@ -53,13 +50,8 @@ def _most_promising(visits: Visits, most: int) -> sparse.csr_array:
 
 
 def _weights(visits: Visits, penalty: float) -> np.ndarray:
-    # liblinear penalises the intercept like any other coefficient; scaling it up makes that negligible.
-    model = LogisticRegression(
-        C=1 / penalty, l1_ratio=1, solver="liblinear", intercept_scaling=10, random_state=0
-    )
-    with _liblinear:
-        model.fit(visits.flags_and_bins(), visits.clicked, sample_weight=visits.weights)
-    return np.bincount(visits.owners, np.abs(model.coef_[0])) / (1 + visits.bin_counts)
+    coefficients = lasso(visits.flags_and_bins(), visits.clicked, visits.weights, penalty)
+    return np.bincount(visits.owners, np.abs(coefficients)) / (1 + visits.bin_counts)
 
 
 def _splits_and_gains(visits: Visits) -> np.ndarray:
