@@ -44,7 +44,7 @@ def usual(folder: Path, users: int = 200_000, sites: int = 400) -> None:
     write(folder, users, sites)
     contenders = {"select_l1_gbdt": ours, "pandas, scikit-learn and LightGBM": direct}
     rounds = [[alone(name, run, folder) for name, run in contenders.items()] for _ in range(2)]
-    (seconds, megabytes), (peer_seconds, peer_megabytes) = map(min, *rounds)
+    (seconds, megabytes), (peer_seconds, peer_megabytes) = map(min, *rounds, strict=True)
     print(f"  {peer_seconds / seconds:.2f}x as fast, in {megabytes / peer_megabytes:.0%} of the memory")
 
 

@@ -121,7 +121,7 @@ def shapes(folder: Path, parquet: Path, database: Path) -> None:
 
 def features(folder: Path, parquet: Path, database: Path) -> None:
     random = np.random.default_rng(3)
-    months = np.datetime64("2024-01-01") + np.sort(random.integers(0, 365, ROWS))
+    months = np.datetime64("2024-01-01") + np.sort(random.integers(0, 365, ROWS)).astype("timedelta64[D]")
     table = score_data.mixed(ROWS).append_column("day", pa.array(months))
     table = table.append_column(
         "region", pa.array(np.char.add("r", random.integers(0, 12, ROWS).astype(str)))

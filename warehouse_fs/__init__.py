@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from warehouse_fs.errors import InputError
+lazy from warehouse_fs.signatures import spelt_out
 
 if TYPE_CHECKING:
     from warehouse_fs.applying import apply
@@ -53,8 +54,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from warehouse_fs.signatures import spelt_out
-
     return spelt_out(getattr(import_module(f"{__name__}.{_HOMES[name]}"), name))
 
 

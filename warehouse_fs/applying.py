@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -20,9 +20,15 @@ from warehouse_fs.scoring.misfits import check_fit
 from warehouse_fs.sources import Reading, Source, Table, check_options, open_table
 from warehouse_fs.sources.collations import spelt_as
 from warehouse_fs.sources.described import describe_table
+lazy from warehouse_fs.multitarget import (
+    feature_inputs,
+    features_select,
+    training_warnings,
+    with_targets_left_out,
+)
 
-Path: TypeAlias = str | os.PathLike[str]
-Types: TypeAlias = dict[str, str] | None
+type Path = str | os.PathLike[str]
+type Types = dict[str, str] | None
 """Each column's SQL type, if more than the table's name is known."""
 
 
@@ -149,13 +155,6 @@ def _load(file: Path | SavedBins, options: Applying) -> _Loaded:
         return _load_bins(SavedBins.from_document(document, file), file, options)
     if options.get("woe"):
         raise InputError(f"{file} holds features, which have no WoE. Drop --woe.")
-    from warehouse_fs.multitarget import (
-        feature_inputs,
-        features_select,
-        training_warnings,
-        with_targets_left_out,
-    )
-
     try:
         if options.get("left_out"):
             document = with_targets_left_out(document, file)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable
-from typing import TypeAlias, TypedDict
+from typing import TypedDict
 
 from warehouse_fs.errors import InputError, not_found
 from warehouse_fs.render import macros
@@ -11,7 +11,7 @@ MOST_COLUMNS = 20_000
 DATE_TYPES = ("date", "timestamp", "local_timestamp")
 UNTYPED = ('"NULL"', "void")  # A column of nothing but NULLs, on DuckDB and on Spark.
 
-Names: TypeAlias = str | int | Iterable[str | int] | None
+type Names = str | int | Iterable[str | int] | None
 """A list of names or patterns, or one text with commas between them."""
 
 

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from functools import cache
-from typing import Any, get_args
+from typing import Any, TypeAliasType, get_args
 
 from warehouse_fs.meanings import meaning
 from warehouse_fs.notebooks import with_notes
@@ -29,7 +29,8 @@ def spelt_out(function: Any) -> Any:
     *parameters, options = signature.parameters.values()
     [typed_dict] = get_args(options.annotation)
     for name in sorted(typed_dict.__annotations__, key=lambda name: name in Reading.__annotations__):
-        annotation = typed_dict.__annotations__[name]
+        declared = typed_dict.__annotations__[name]
+        annotation = declared.__value__ if isinstance(declared, TypeAliasType) else declared
         default = None if type(None) in get_args(annotation) or annotation is Any else DEFAULTS[name]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default))
     # The types are long unions, among which the names would be lost.

@@ -7,13 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from operator import call
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 THREADS = min(os.cpu_count() or 1, 4)  # Each holds a copy of the rows.
 
-Fitted = TypeVar("Fitted")
 
 _libraries = cache(ThreadpoolController)  # Finding them takes a while, so it is done once.
 
@@ -23,7 +21,7 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return _libraries().limit(limits=1, user_api="blas")
 
 
-def side_by_side(
+def side_by_side[Fitted](
     fits: Iterable[Callable[[], Fitted]], threads: int = THREADS, advance: Callable[[], None] = lambda: None
 ) -> list[Fitted]:
     """The results in order, with a call to `advance` after each.

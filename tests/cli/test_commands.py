@@ -148,7 +148,7 @@ def test_a_table_larger_than_memory_still_scores(cli, tmp_path, monkeypatch):
         "--target",
         "y",
         "--memory-limit",
-        "100MB" if duckdb.__version__ >= "2" else "250MB",  # Earlier releases spill less well.
+        "100MB",
         "--threads",
         "1",
         "--format",

@@ -85,7 +85,7 @@ def test_columns_that_do_not_fit_in_memory_together_are_counted_apart(tmp_path):
     pd.DataFrame(np.random.default_rng(3).lognormal(size=(4 * ROWS, 40))).add_prefix("x").to_parquet(
         path := tmp_path / "t.parquet", row_group_size=ROWS // 2
     )
-    limit = "60MB" if duckdb.__version__ >= "2" else "120MB"  # Earlier releases take more for each window.
+    limit = "60MB"
     oracle.assert_same(
         wfs.score(path, target="x0", memory_limit=limit, threads=2), wfs.score(path, target="x0")
     )

@@ -29,7 +29,7 @@ def spend(rows: int, seed: int = 0) -> pd.DataFrame:
             "children": children,
             "region": pd.Series(region).mask(random.random(rows) < 0.03),
             "owner": owner,
-            "joined": (np.datetime64("2019-01-01") + days).astype(object),
+            "joined": (np.datetime64("2019-01-01") + days.astype("timedelta64[D]")).astype(object),
             "visits": random.poisson(6, rows),
             **{name: (mean * random.lognormal(0, 0.15, rows)).round(2) for name, mean in amounts.items()},
         }

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+lazy from scipy.stats import entropy
 
 from warehouse_fs.binning.merging import Floats
 
@@ -29,12 +30,10 @@ def _best_split(weights: Floats) -> int | None:
     """How many groups go left, or None if no cut saves more bits than it takes to describe."""
     if len(weights) < 2:
         return None
-    from scipy.stats import entropy
-
     whole = weights.sum(axis=0)
     left = weights.cumsum(axis=0)[:-1]
     right = weights[::-1].cumsum(axis=0)[-2::-1]
-    remaining = sum(side.sum(axis=1) * entropy(side, base=2, axis=1) for side in (left, right))
+    remaining = np.add(*(side.sum(axis=1) * entropy(side, base=2, axis=1) for side in (left, right)))
     best = int(np.argmin(np.round(remaining, 9)))
     saved_bits = whole.sum() * entropy(whole, base=2) - remaining[best]
 

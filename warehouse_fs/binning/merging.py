@@ -6,15 +6,14 @@ Many columns are solved at once, since each alone would spend its time in calls 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Shape: TypeAlias = tuple[int, ...]
+type Floats = NDArray[np.float64]
+type Shape = tuple[int, ...]
 """The directions that the bins' means take in turn: (1,) rises, and (1, -1) has a peak."""
-Worth: TypeAlias = Callable[[Floats, Floats], Floats]
+type Worth = Callable[[Floats, Floats], Floats]
 """What bins are worth, from their weights and their outcomes. The first axis is the column's."""
 
 STANDARD_ERRORS = 1.959964

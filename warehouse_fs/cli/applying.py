@@ -11,6 +11,7 @@ from warehouse_fs.cli import options
 from warehouse_fs.cli.progress import showing_progress, tell
 from warehouse_fs.cli.running import command, show, show_sql, this_run
 from warehouse_fs.output import files, terminal
+lazy from warehouse_fs.applying import applying
 
 option = partial(options.option, of="apply")
 
@@ -40,8 +41,6 @@ def apply(format: str, output: Path | None = None, **given: Any) -> None:
     if "dialect" in given:
         show_sql(wfs.apply(**given), output)
     elif output and "source" in given and not {"schema", "dbt_ref"} & set(given):
-        from warehouse_fs.applying import applying
-
         files.format_for(output)
         with showing_progress(), applying(**given) as (opened, select):
             files.write_select(opened.engine, select, output, this_run())

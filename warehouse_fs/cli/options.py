@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
 from warehouse_fs.meanings import meaning
 
-Function: TypeAlias = Callable[..., Any]
-Decorator: TypeAlias = Callable[[Function], Function]
+type Function = Callable[..., Any]
+type Decorator = Callable[[Function], Function]
 
 FILE = click.Path(path_type=Path, readable=False)
 

@@ -69,7 +69,7 @@ class Links:
     must_pairs: float
     cannot_pairs: float
 
-    def __add__(self, other: "Links") -> "Links":
+    def __add__(self, other: Links) -> Links:
         return Links(
             self.must_sum + other.must_sum,
             self.cannot_sum + other.cannot_sum,

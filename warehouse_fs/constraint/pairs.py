@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from warehouse_fs.constraint.links import UNLABELLED, Pairs
 from warehouse_fs.errors import InputError, some
@@ -91,9 +93,6 @@ def _is_must(links: pd.Series, heading: str) -> pd.Series:
 
 def _refuse_contradictions(pairs: Pairs, places: np.ndarray, labels: np.ndarray) -> None:
     """Must-links chain, and so do equal labels: no chain may join rows that are said to differ."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     known = np.flatnonzero(labels != UNLABELLED)
     class_nodes = len(labels) + np.arange(labels.max() + 1)
     starts = np.concatenate([pairs.first[pairs.must], known])

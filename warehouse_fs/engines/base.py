@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import pandas as pd
@@ -14,13 +14,9 @@ from warehouse_fs.engines.address import Address
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
 from warehouse_fs.render import Macros, macros
+lazy from warehouse_fs.engines.duckdb import DuckDB
 
-if TYPE_CHECKING:
-    from warehouse_fs.engines.duckdb import DuckDB
-
-T = TypeVar("T")
-
-Finish: TypeAlias = Callable[["Engine", Job, str], T]
+type Finish[T] = Callable[[Engine, Job, str], T]
 """Takes a local engine, a job for some of the columns, and the name of their fine counts there."""
 
 TEMPORARY_PREFIX = "wfs_temporary_"
@@ -74,12 +70,12 @@ class Engine(ABC):
         return False
 
     @classmethod
-    def borrow(cls, source: Any) -> "Engine":
+    def borrow(cls, source: Any) -> Engine:
         """The engine behind a caller's database or frame."""
         raise NotImplementedError
 
     @classmethod
-    def connect(cls, address: Address) -> "Engine":
+    def connect(cls, address: Address) -> Engine:
         """The engine behind a URL, on a connection of its own."""
         raise NotImplementedError
 
@@ -88,7 +84,7 @@ class Engine(ABC):
         raise NotImplementedError
 
     @property
-    def file_engine(self) -> "DuckDB | None":
+    def file_engine(self) -> DuckDB | None:
         """Itself, if it reads and writes this machine's files. Other engines are handed Arrow tables."""
         return None
 
@@ -118,21 +114,21 @@ class Engine(ABC):
 
     @property
     @abstractmethod
-    def local(self) -> "Engine":
+    def local(self) -> Engine:
         """The DuckDB in which fine counts are binned and measured."""
 
     @abstractmethod
-    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+    def count_finely[T](self, job: Job, finish: Finish[T]) -> list[T]:
         """Count the job's columns in batches, and `finish` each while its fine counts last.
 
         The macros in counting/contract.sql say what those hold.
         """
 
-    def scanning(self, work: Callable[[], T]) -> T:
+    def scanning[T](self, work: Callable[[], T]) -> T:
         """The result of a work that reads a whole table, and may be tried twice."""
         return work()
 
-    def each(self, works: list[Callable[["Engine"], T]]) -> Iterator[T]:
+    def each[T](self, works: list[Callable[[Engine], T]]) -> Iterator[T]:
         """The result of each work, given an engine that sees the same tables as this one."""
         return (work(self) for work in works)
 

@@ -58,11 +58,11 @@ class ClickHouse(ServerEngine):
         return isinstance(source, Client)
 
     @classmethod
-    def borrow(cls, source: Any) -> "ClickHouse":
+    def borrow(cls, source: Any) -> ClickHouse:
         return cls(source)
 
     @classmethod
-    def connect(cls, address: Address) -> "ClickHouse":
+    def connect(cls, address: Address) -> ClickHouse:
         address.check_settings(_SETTINGS)
         address.check_files(*_FILES)
         host, port = address.host_and_port()

@@ -10,7 +10,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
 from warehouse_fs.engines.address import Address
-from warehouse_fs.engines.base import Finish, T, temporary_name
+from warehouse_fs.engines.base import Finish, temporary_name
 from warehouse_fs.engines.server import Blocks, Listed, ServerEngine, blocks_of
 from warehouse_fs.engines.troubles import Trouble, trouble_in
 from warehouse_fs.errors import InputError
@@ -70,19 +70,20 @@ class PostgreSQL(ServerEngine):
         return isinstance(source, psycopg.Connection)
 
     @classmethod
-    def borrow(cls, source: Any) -> "PostgreSQL":
+    def borrow(cls, source: Any) -> PostgreSQL:
         return cls(source, is_ours=False)
 
     @classmethod
-    def connect(cls, address: Address) -> "PostgreSQL":
+    def connect(cls, address: Address) -> PostgreSQL:
         """libpq reads the environment and ~/.pgpass, and knows every setting."""
         url = f"postgresql://{address.server}/{quote('/'.join(address.path))}"
-        given: dict[str, Any] = {"user": address.user, "password": address.password, **address.settings}
+        given = {"user": address.user, "password": address.password, **address.settings}
         defaults = {"connect_timeout": CONNECT_SECONDS, "fallback_application_name": "warehouse-fs"}
+        settings: dict[str, Any] = defaults | given
         with cls.plain_errors():
-            return cls(psycopg.connect(url, **(defaults | given)), is_ours=True)
+            return cls(psycopg.connect(url, **settings), is_ours=True)
 
-    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+    def count_finely[T](self, job: Job, finish: Finish[T]) -> list[T]:
         """The planner takes a row's cells for one tuple. Told their cost, each worker counts its own."""
         cost = COST_OF_A_CELL * min(len(job.columns), self.most_columns)
         with self.plain_errors():

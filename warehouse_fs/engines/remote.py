@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from math import ceil
-from typing import Any, TypeVar
+from typing import Any
 
 from warehouse_fs import progress
 from warehouse_fs.columns import MOST_COLUMNS
@@ -16,8 +16,6 @@ from warehouse_fs.engines.base import Engine, Finish
 from warehouse_fs.engines.duckdb import PrivateDuckDB
 from warehouse_fs.errors import table_changed
 from warehouse_fs.job import Job
-
-T = TypeVar("T")
 
 MOST_CELLS_AT_ONCE = 5_000_000
 """A small table's fine counts hold every value, so a wide one is fetched in batches of columns."""
@@ -35,7 +33,7 @@ class RemoteEngine(Engine):
     def local(self) -> Engine:
         return self.cleanup.enter_context(closing(PrivateDuckDB()))
 
-    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+    def count_finely[T](self, job: Job, finish: Finish[T]) -> list[T]:
         cells = job.surveyed.rows * len(job.columns) if self.macros.is_small(job) else 1
         batches = ceil(max(cells / MOST_CELLS_AT_ONCE, len(job.columns) / self.most_columns))
         results = []

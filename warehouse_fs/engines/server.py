@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -16,7 +16,7 @@ from warehouse_fs.engines.rows import arrow_type, as_batch
 from warehouse_fs.engines.troubles import Trouble, explained
 from warehouse_fs.errors import InputError, not_found, some
 
-Blocks: TypeAlias = Iterator[Sequence[Sequence[Any]]]
+type Blocks = Iterator[Sequence[Sequence[Any]]]
 """Some rows at a time, as a list of columns."""
 
 ROWS_PER_BLOCK = 20_000

@@ -58,7 +58,7 @@ class Spark(RemoteEngine):
         return hasattr(type(source), "sparkSession")
 
     @classmethod
-    def borrow(cls, source: Any) -> "Spark":
+    def borrow(cls, source: Any) -> Spark:
         return cls(source if cls.is_database(source) else source.sparkSession)
 
     def fetch(self, select: str) -> pa.Table:

@@ -43,7 +43,7 @@ class Trino(ServerEngine):
         return isinstance(source, trino.dbapi.Connection)
 
     @classmethod
-    def borrow(cls, source: Any) -> "Trino":
+    def borrow(cls, source: Any) -> Trino:
         engine = cls(source)
         if source.transaction is None:  # Its first cursor may begin one.
             engine.cleanup.callback(engine._end_transaction)
@@ -55,7 +55,7 @@ class Trino(ServerEngine):
                 self.connection.rollback()
 
     @classmethod
-    def connect(cls, address: Address) -> "Trino":
+    def connect(cls, address: Address) -> Trino:
         address.check_settings(_SETTINGS)
         address.check_files("verify", "cert", "key")
         if (zone := address.settings.get("timezone")) and zone not in available_timezones():

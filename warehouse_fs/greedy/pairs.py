@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -14,7 +14,7 @@ from warehouse_fs.job import Job
 from warehouse_fs.scoring import Counts, saved_bins
 from warehouse_fs.scoring.counting import with_names
 
-Column: TypeAlias = dict[str, Any]
+type Column = dict[str, Any]
 """One of the job's columns, with its `index` among them and its `bins`."""
 
 FEW_COLUMNS = 32

@@ -1,7 +1,7 @@
 """A selection as its user reads it: a row per group, and notes that sum it up."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,10 @@ from warehouse_fs.groups.layouts import Layout
 from warehouse_fs.groups.options import THRESHOLDS, Options
 from warehouse_fs.groups.pulling import Totals
 from warehouse_fs.groups.thresholds import MEASURES, shares
-
-if TYPE_CHECKING:
-    from warehouse_fs.groups.selection import Selection
+lazy from warehouse_fs.groups.selection import Selection
 
 
-def group_rows(layout: Layout, totals: Totals, selection: "Selection") -> pd.DataFrame:
+def group_rows(layout: Layout, totals: Totals, selection: Selection) -> pd.DataFrame:
     by_regression, by_trees = ~selection.weak[:, 0], ~selection.weak[:, 1:].all(axis=1)
     cases = {
         "kept by both models": by_regression & by_trees,

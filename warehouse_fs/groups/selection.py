@@ -83,7 +83,7 @@ def _strictest_allowance(folds: list[Fold], fits: list[_Fit], everything: Foreca
         if np.array_equal(masks, previous):
             continue
         previous = masks
-        narrowed = forecast(list(map(Fold.of_groups, folds, masks)))
+        narrowed = forecast(list(map(Fold.of_groups, folds, masks, strict=True)))
         aucs[allowed] = narrowed.auc
         if narrowed.is_as_good_as(everything):
             return allowed, aucs[allowed]

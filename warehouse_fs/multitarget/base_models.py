@@ -11,6 +11,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+lazy from lightgbm import LGBMRegressor
 
 # The standardised inputs; those and the target's features; or the inputs weighted by their importance.
 View = Literal["inputs", "with_features", "weighted"]
@@ -53,8 +54,6 @@ def ridge() -> RidgeCV:
 
 def lightgbm(rows: int, seed: int) -> BaseEstimator:
     """Sized to the table: LightGBM's own defaults can hardly split a hundred rows."""
-    from lightgbm import LGBMRegressor
-
     return LGBMRegressor(
         n_estimators=int(np.clip(rows // 8, 100, 300)),
         num_leaves=int(np.clip(np.sqrt(rows) / 2, 8, 63)),

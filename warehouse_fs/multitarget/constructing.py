@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 import pandas as pd
 
@@ -12,9 +12,9 @@ from warehouse_fs.errors import InputError, check_whole
 from warehouse_fs.multitarget.reading import FEWEST_ROWS, Sample, pull_sample
 from warehouse_fs.multitarget.recipe import Recipe, given_recipe
 from warehouse_fs.sources import Reading, Source, check_options, open_table
-
-if TYPE_CHECKING:
-    from warehouse_fs.multitarget.features import Features
+lazy from warehouse_fs.multitarget.export import save_features
+lazy from warehouse_fs.multitarget.features import Features, fit_features, steps
+lazy from warehouse_fs.multitarget.validation import cross_validate
 
 CV_ROWS = 5_000
 MOST_FOLDS = 100
@@ -57,9 +57,6 @@ def construct(
         check_destination(save, source)
     sample, notes = _pull(source, table, targets, options, recipe.seed)
 
-    from warehouse_fs.multitarget.export import save_features
-    from warehouse_fs.multitarget.features import fit_features, steps
-
     advance = steps("Growing trees", sample.targets.shape[1])
     features, _ = fit_features(sample.table, sample.targets, recipe, advance)
     result = _describe(features, sample)
@@ -87,7 +84,7 @@ def _pull(
         return pull_sample(opened, names, options, options.get("sample"), seed), opened.notes
 
 
-def _describe(features: "Features", sample: Sample) -> pd.DataFrame:
+def _describe(features: Features, sample: Sample) -> pd.DataFrame:
     described = {}
     for target, forest in features.forests.items():
         shares = features.rests_on(target).head(COLUMNS_NAMED)
@@ -102,8 +99,6 @@ def _describe(features: "Features", sample: Sample) -> pd.DataFrame:
 
 
 def _validate(sample: Sample, recipe: Recipe, folds: int, most: int, notes: list[str]) -> pd.DataFrame:
-    from warehouse_fs.multitarget.validation import cross_validate
-
     table, targets = sample.table.head(most), sample.targets.head(most)  # The sample is shuffled.
     errors = cross_validate(table, targets, recipe, folds)
     mean = errors.mean()

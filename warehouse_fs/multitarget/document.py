@@ -7,7 +7,7 @@ A tree is a number, or a test of one `column` with a tree for `yes` and one for 
 
 import sys
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from warehouse_fs.columns import DATE_TYPES
 from warehouse_fs.errors import InputError
@@ -17,7 +17,7 @@ from warehouse_fs.render import Macros
 
 TYPES = ("integer", "float", "text", "boolean", "duration", *DATE_TYPES)
 
-Node: TypeAlias = float | dict[str, Any]
+type Node = float | dict[str, Any]
 
 
 def feature_inputs(document: dict[str, Any]) -> list[str]:

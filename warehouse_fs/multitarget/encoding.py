@@ -74,7 +74,7 @@ class Rows:
     values: np.ndarray
     ranks: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Rows":
+    def __getitem__(self, rows: np.ndarray) -> Rows:
         return Rows(self.inputs, self.values[rows], np.asfortranarray(self.ranks[rows]))
 
     @property
@@ -82,7 +82,7 @@ class Rows:
         """Each input's column, numbered from 0. A text column owns an input for each level."""
         return pd.Index([source.column for source in self.inputs]).factorize()[0]
 
-    def of_columns(self, columns: np.ndarray) -> "Rows":
+    def of_columns(self, columns: np.ndarray) -> Rows:
         positions = np.flatnonzero(np.isin(self.owners, columns))
         if len(positions) == len(self.inputs):
             return self

@@ -37,7 +37,7 @@ class Forest:
     centre: float
     trees: list[Tree]
 
-    def keeping(self, keep: float) -> "Forest":
+    def keeping(self, keep: float) -> Forest:
         return replace(self, recipe=replace(self.recipe, keep=keep))
 
     def kept(self) -> list[np.ndarray]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+lazy from pyarrow.parquet import ParquetWriter
 
 from warehouse_fs.atomic import is_stream, replacing
 from warehouse_fs.engines import Engine
@@ -83,8 +84,6 @@ def write_select(engine: Engine, select: str, path: Path, run: pages.Run) -> Non
         _write_csv(engine, select, path)
     else:
         # DuckDB's own writer would turn a HUGEINT into a double.
-        from pyarrow.parquet import ParquetWriter
-
         with (
             replacing(path) as draft,
             engine.streaming(select) as rows,

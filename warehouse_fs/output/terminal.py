@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 from rich import box
@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-View: TypeAlias = Callable[[pd.DataFrame], RenderableType]
+type View = Callable[[pd.DataFrame], RenderableType]
 
 VERDICT_STYLES = {
     "useful": "green",

@@ -4,18 +4,18 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, date, datetime
-from typing import Any, TypeAlias
+from typing import Any
 
 from warehouse_fs.binning import float32
 from warehouse_fs.columns import DATE_TYPES, find_columns
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
 
-Values: TypeAlias = str | float | Iterable[Any]
+type Values = str | float | Iterable[Any]
 """A list, or one text with commas between them."""
-Special: TypeAlias = Values | Mapping[str, Values] | None
-Cuts: TypeAlias = Mapping[str, Values] | None
-Directions: TypeAlias = Mapping[str, str | int] | None
+type Special = Values | Mapping[str, Values] | None
+type Cuts = Mapping[str, Values] | None
+type Directions = Mapping[str, str | int] | None
 
 _DIRECTIONS = {"up": 1, "ascending": 1, "1": 1, "down": -1, "descending": -1, "-1": -1}
 
@@ -98,5 +98,5 @@ def _number(value: Any, takes_dates: bool) -> float:
             moment = datetime.fromisoformat(str(value).strip())
             return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
         return float(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return math.nan

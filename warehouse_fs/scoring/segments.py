@@ -34,7 +34,8 @@ def with_segments(table: Table, job: Job) -> Job:
     listed = engine.local.fetch_small(engine.local.macros.period_labels_query(periods)).to_pandas()
     is_withheld = listed["period_rows"].map(is_small) & (job.segments[0].kind != "temporal")
     discreet = listed.assign(label=listed["label"].mask(is_withheld, "(a small period)"))
-    table.notes.extend(map(quoting, _period_notes(table, job, listed), _period_notes(table, job, discreet)))
+    notes = (_period_notes(table, job, periods) for periods in (listed, discreet))
+    table.notes.extend(map(quoting, *notes, strict=True))
     if found["rows_in_none"]:
         table.notes.append(f"{found['rows_in_none']:,} rows with no {names} were left out.")
     return replace(job, periods=periods)

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -19,9 +18,7 @@ from warehouse_fs.shortlisting.screening import Fate
 from warehouse_fs.shortlisting.timeline import Timeline
 from warehouse_fs.sources import Table
 from warehouse_fs.threads import one_blas_thread
-
-if TYPE_CHECKING:
-    from warehouse_fs.shortlisting.choosing import Choice
+lazy from warehouse_fs.shortlisting.choosing import Choice
 
 MOST_KEYS_TRIED = 5
 
@@ -45,7 +42,7 @@ class Assessment:
     """The column whose rows stayed on one side."""
     latest: str | None
     """What to call the rows that were held out, if they are the latest."""
-    choice: "Choice"
+    choice: Choice
 
 
 def assess(table: Table, target: str, options: Options) -> Assessment:

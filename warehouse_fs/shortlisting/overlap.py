@@ -35,7 +35,7 @@ def overlaps_of(sample: Sample) -> pd.DataFrame:
         ordered[place] = 0 if is_levels and len(distinct) > 2 else ranks
         recoded[place] = means if place in coded else ranks
     overlaps, likeness = _correlations(ordered), _correlations(recoded)
-    for one, other in np.argwhere(np.triu(likeness > np.maximum(overlaps, WORTH_A_LOOK), 1)):
+    for one, other in np.argwhere(np.triu(likeness > np.maximum(overlaps, WORTH_A_LOOK), 1)).tolist():
         if one in coded and other in coded:
             likeness[one, other] = likeness[other, one] = _tschuprow(coded[one], coded[other])
     return pd.DataFrame(np.maximum(overlaps, likeness), list(values), list(values))

@@ -122,7 +122,8 @@ def _calendar_steps(seconds: pd.Series) -> tuple[np.ndarray, pd.DataFrame]:
         if len(starts) == seconds.nunique():
             break
     starts = starts.astype(f"datetime64[{unit}]")
-    last = (starts + 1).astype("datetime64[s]").astype(np.int64) - 0.001
+    following = starts + np.array(1, f"timedelta64[{unit}]")
+    last = following.astype("datetime64[s]").astype(np.int64) - 0.001
     labels = [start.strftime(CALENDAR[unit]) for start in starts.tolist()]
     return places, pd.DataFrame({"label": labels, "last": last})
 

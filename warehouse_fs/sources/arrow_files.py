@@ -1,6 +1,7 @@
 """Feather, Arrow and ORC files, read whole by pyarrow."""
 
 import pyarrow as pa
+lazy from pyarrow import ipc, orc
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
@@ -23,8 +24,6 @@ def read_arrow(engine: DuckDB, files: list[File], format: str, purpose: Purpose)
 
 
 def _read(file: File, format: str) -> pa.Table:
-    from pyarrow import ipc, orc
-
     path = str(file.path)
     try:
         if format == "orc":

@@ -1,14 +1,13 @@
 """Columns that were declared as categories, as ENUMs, so that codes are not taken for numbers."""
 
 import re
-from typing import TypeAlias
 
 import pyarrow as pa
 
 from warehouse_fs.engines import Engine
 from warehouse_fs.sources.options import Purpose
 
-Levels: TypeAlias = dict[str, list[str]]
+type Levels = dict[str, list[str]]
 """Each column's levels, in order. They may repeat."""
 
 _WORD = re.compile(r"(?i)(?! *(inf|infinity|nan) *$) *[^\W\d]")

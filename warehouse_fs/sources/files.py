@@ -8,6 +8,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+lazy from pyarrow.fs import LocalFileSystem
+
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import lakes, s3
@@ -21,6 +23,7 @@ from warehouse_fs.sources.parquet import declared_levels, read_parquet
 from warehouse_fs.sources.scratch import scratch_folder
 from warehouse_fs.sources.table import Table
 from warehouse_fs.sources.text.loading import load_text
+lazy from warehouse_fs.sources.text.excel import save_sheet
 
 STANDARD_INPUT = ("-", "/dev/stdin")
 
@@ -45,8 +48,6 @@ def local_files(source: str) -> list[File]:
 
 def local_lake(source: str) -> str | None:
     """The table format of a folder on this disk."""
-    from pyarrow.fs import LocalFileSystem
-
     path = Path(source).expanduser().absolute()
     is_candidate = path.is_dir() or (path.is_file() and path.name.endswith(lakes.METADATA_SUFFIX))
     return lakes.lake_kind(LocalFileSystem(), str(path)) if is_candidate else None
@@ -90,8 +91,6 @@ def _is_pipe(source: str) -> bool:
 
 def _on_disk(engine: DuckDB, source: str, label: str, notes: list[str]) -> str | list[File]:
     """SQL for a lake table, or else the files."""
-    from pyarrow.fs import LocalFileSystem
-
     if scheme := _SCHEME.match(source):  # The rest may hold a password.
         raise InputError(
             f"A {scheme[1]}:// address cannot be read. Download the file, or give an address that starts "
@@ -160,8 +159,6 @@ def _read_typed(engine: DuckDB, files: list[File], format: str, purpose: Purpose
 
 
 def _sheets(engine: DuckDB, files: list[File], sheet: str | None) -> list[File]:
-    from warehouse_fs.sources.text.excel import save_sheet
-
     folder = scratch_folder(engine)
     copies = [replace(file, path=folder / f"{place}.csv") for place, file in enumerate(files)]
     for file, copy in zip(files, copies, strict=True):

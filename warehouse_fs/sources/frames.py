@@ -48,7 +48,7 @@ def _column(values: pd.Series) -> pa.Array:
         array = pa.array(values, from_pandas=True)
         if not isinstance(getattr(array.type, "value_type", array.type), pa.BaseExtensionType):
             return array
-    except (pa.ArrowException, OverflowError):
+    except pa.ArrowException, OverflowError:
         pass
     # Mixed objects, periods and intervals are levels.
     return pa.array(values.astype(str).where(values.notna()), pa.string(), from_pandas=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypedDict
 
 from warehouse_fs.errors import not_found
 
-Source: TypeAlias = Any
+type Source = Any
 """A path, glob or folder, here or on S3; a warehouse's URL or connection; a DuckDB relation;
 a pandas, Polars or Arrow table; a Spark DataFrame or session.
 """

@@ -5,6 +5,7 @@ from glob import escape
 from pathlib import Path
 
 import pyarrow as pa
+lazy import pyarrow.parquet as pq
 
 from warehouse_fs.engines.duckdb import DuckDB
 from warehouse_fs.sources.categories import Levels, are_words, as_level, levels_of
@@ -37,11 +38,9 @@ def read_parquet(engine: DuckDB, files: list[File]) -> str:
 
 def declared_levels(engine: DuckDB, rows: str, paths: list[Path]) -> Levels:
     """The levels of the columns that the first file declares as categories, in the way of Arrow or pandas."""
-    import pyarrow.parquet as pq
-
     try:
         schema = pq.read_schema(paths[0])
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         return {}  # DuckDB judges whether the file can be read.
     noted = (schema.pandas_metadata or {}).get("columns", ())
     categories = {column.get("field_name") for column in noted if column.get("pandas_type") == "categorical"}
@@ -80,8 +79,6 @@ def _unordered_words(engine: DuckDB, rows: str, declared: list[pa.Field]) -> lis
 
 def _dictionary(path: Path, name: str) -> list[str]:
     """Arrow's writer repeats a column's whole dictionary in each row group."""
-    import pyarrow.parquet as pq
-
     with pq.ParquetFile(path) as file:
         if not file.metadata.num_rows or name not in file.schema_arrow.names:
             return []

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+lazy from pyarrow.fs import FileSelector, FileType, S3FileSystem, resolve_s3_region
+
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources.listing import File, data_files, matches_glob, no_files, partitions_of, split_glob
 
@@ -37,15 +39,11 @@ def endpoint() -> str | None:
 
 def region(key: str) -> str:
     """The user's, or else the bucket's own. A server other than Amazon's has no need to ask Amazon."""
-    from pyarrow.fs import resolve_s3_region
-
     named = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
     return named or (_DEFAULT_REGION if endpoint() else resolve_s3_region(key.partition("/")[0]))
 
 
 def file_system(key: str) -> Any:
-    from pyarrow.fs import S3FileSystem
-
     return S3FileSystem(endpoint_override=endpoint(), region=region(key))
 
 
@@ -66,8 +64,6 @@ def plain_errors(source: str) -> Iterator[None]:
 
 def list_objects(system: Any, key: str) -> list[File]:
     """As `list_files`. Each path is still a key."""
-    from pyarrow.fs import FileSelector, FileType
-
     if "/" in key and system.get_file_info(key).type == FileType.File:
         return [File(Path(key), PurePosixPath(key).name)]
     root, pattern = split_glob(PurePosixPath(key))

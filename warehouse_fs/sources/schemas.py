@@ -5,6 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+lazy from sqlglot import tokenize
+lazy from sqlglot.errors import SqlglotError
+
 from warehouse_fs.columns import name_parts
 from warehouse_fs.errors import InputError
 from warehouse_fs.render import macros
@@ -41,8 +44,6 @@ def read_schema(
     path: str | os.PathLike[str], dialect: str, encoding: str | None
 ) -> tuple[str, dict[str, str]]:
     """The quoted name and the column types in a file that holds SHOW CREATE TABLE's output."""
-    from sqlglot.errors import SqlglotError
-
     try:
         text = Path(path).read_text(encoding=encoding or "utf-8-sig")
     except OSError as error:
@@ -58,7 +59,7 @@ def read_schema(
     for spelling in dict.fromkeys([own, *_SPELLINGS]):
         try:
             parts, types = _parse(text, spelling, rendering.bare_name)
-        except (SqlglotError, ValueError):
+        except SqlglotError, ValueError:
             continue
         # Spark's name for its default catalog means nothing to another engine.
         parts = [part for part in parts if part != "spark_catalog" or part == rendering.default_catalog()]
@@ -84,8 +85,6 @@ def _parse(text: str, dialect: str, fold: Callable[[str], str]) -> tuple[list[st
     """Read from sqlglot's tokens, not its parse: Spark prints keywords as bare names, and table
     properties vary.
     """
-    from sqlglot import tokenize
-
     tokens = tokenize(text, read=dialect)
     words = [text[token.start : token.end + 1].upper() for token in tokens]
     start = words.index("TABLE", words.index("CREATE")) + 1

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from typing import Any
 
+lazy import sqlglot
+lazy from sqlglot import TokenType, exp, tokenize
+
 from warehouse_fs.errors import InputError
 
 
 def parse_one(text: str, dialect: str, what: str, example: str) -> Any:
-    import sqlglot
-
     try:
         statements = [statement for statement in sqlglot.parse(text, read=dialect) if statement is not None]
     except sqlglot.errors.SqlglotError as error:
@@ -22,8 +23,6 @@ def parse_one(text: str, dialect: str, what: str, example: str) -> Any:
 
 
 def condition(text: str, dialect: str) -> str:
-    from sqlglot import exp
-
     example = "country = 'FR' AND age >= 18"
     if not isinstance(parse_one(text, dialect, "condition", example), exp.Condition | exp.Paren):
         raise InputError(f"The condition must be one true-or-false expression, like this: {example}")
@@ -38,16 +37,12 @@ def filtered(relation: str, where: str, dialect: str) -> str:
 
 def is_plain(condition: str, dialect: str) -> bool:
     """Whether a condition is cheap, and sure to pick the same rows each time."""
-    from sqlglot import exp
-
     changing = (exp.Query, exp.Rand, exp.Uuid, exp.Anonymous, exp.CurrentTimestamp, exp.CurrentTime)
     return parse_one(condition, dialect, "condition", "").find(*changing) is None
 
 
 def query(text: str, dialect: str) -> str:
     """A SELECT, as it would follow FROM."""
-    from sqlglot import exp
-
     example = "SELECT * FROM customers JOIN orders USING (id)"
     parsed = parse_one(text, dialect, "query", example)
     if not isinstance(parsed, exp.Query | exp.Pivot) or parsed.find(exp.DML, exp.Into):
@@ -61,8 +56,6 @@ def computed_on(where: str | None, query: str | None, names: Collection[str]) ->
     for what, text in {"condition": where, "query": query}.items():
         if not text:
             continue
-        from sqlglot import exp
-
         parsed = parse_one(
             text, "duckdb", what, "SELECT * FROM source WHERE age >= 18" if text == query else "age >= 18"
         )
@@ -76,7 +69,5 @@ def computed_on(where: str | None, query: str | None, names: Collection[str]) ->
 
 
 def without_semicolons(text: str, dialect: str) -> str:
-    from sqlglot import TokenType, tokenize
-
     tokens = [token for token in tokenize(text, read=dialect) if token.token_type != TokenType.SEMICOLON]
     return text[tokens[0].start : tokens[-1].end + 1]

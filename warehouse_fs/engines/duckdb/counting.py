@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass, replace
 from math import ceil
-from typing import TypeVar
 
 from warehouse_fs.engines.base import Engine, Finish
 from warehouse_fs.engines.duckdb.errors import OutOfMemory
 from warehouse_fs.job import Job
 from warehouse_fs.render import macros
-
-T = TypeVar("T")
 
 SMALL_TABLE_BATCH = 160
 """Columns of a small table in one statement, which has no branch for each."""
@@ -48,7 +45,7 @@ def _unpivots(job: Job) -> bool:
     return macros("duckdb").is_small(job) and not job.binning and not job.long
 
 
-def count_to_fit(job: Job, finish: Finish[T], engine: Engine) -> list[T]:
+def count_to_fit[T](job: Job, finish: Finish[T], engine: Engine) -> list[T]:
     """Each column of a statement holds some memory that cannot spill, so fewer at a time may still fit."""
     try:
         return [_count(job, finish, engine)]
@@ -59,7 +56,7 @@ def count_to_fit(job: Job, finish: Finish[T], engine: Engine) -> list[T]:
     return [result for quarter in quarters for result in count_to_fit(quarter, finish, engine)]
 
 
-def _count(job: Job, finish: Finish[T], engine: Engine) -> T:
+def _count[T](job: Job, finish: Finish[T], engine: Engine) -> T:
     grids = _grids(job, engine)
     if _unpivots(job):
         needs_every_value = job.count or job.period or job.special or job.binner != "quantile"

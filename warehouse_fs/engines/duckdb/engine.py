@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pandas as pd
@@ -18,15 +18,8 @@ from warehouse_fs.engines.duckdb.errors import interruptibly, plain_errors
 from warehouse_fs.errors import InputError, not_found, some
 from warehouse_fs.job import Job
 
-T = TypeVar("T")
-
-IS_VERSION_2 = int(duckdb.__version__.split(".")[0]) >= 2
 _ROWS_PER_BATCH = 100_000
 _EQUAL_UNDER = {"nocase": ("a", "A"), "noaccent": ("e", "\u00e9"), "nfc": ("\u00e9", "e\u0301")}
-
-
-def reader_of(relation: Any) -> pa.RecordBatchReader:
-    return (relation.to_arrow_reader if IS_VERSION_2 else relation.fetch_arrow_reader)(_ROWS_PER_BATCH)
 
 
 class DuckDB(Engine):
@@ -57,14 +50,14 @@ class DuckDB(Engine):
         return engine
 
     @property
-    def file_engine(self) -> "DuckDB":
+    def file_engine(self) -> DuckDB:
         return self
 
     @property
     def local(self) -> Engine:
         return self
 
-    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+    def count_finely[T](self, job: Job, finish: Finish[T]) -> list[T]:
         batches, results = counting.batches(job), []
         works = self.each([partial(counting.count_to_fit, batch, finish) for batch in batches])
         for done, finished in enumerate(works, 1):
@@ -79,13 +72,11 @@ class DuckDB(Engine):
         return within_calendar(self._interruptibly(lambda: self.connection.sql(select).to_arrow_table()))
 
     def fetch_small(self, select: str) -> pa.Table:
-        if not IS_VERSION_2:
-            return self.fetch(select)
         # A relation binds its query twice. A cursor binds it once, but copies the rows, and warns of that.
         warnings.filterwarnings("ignore", "Arrow output on a DB-API result", module=__name__)
         return within_calendar(self._interruptibly(lambda: self.connection.execute(select).to_arrow_table()))
 
-    def _interruptibly(self, work: Callable[[], T]) -> T:
+    def _interruptibly[T](self, work: Callable[[], T]) -> T:
         [result] = interruptibly([self], [lambda _: work()])
         return result
 
@@ -94,7 +85,7 @@ class DuckDB(Engine):
 
     @contextmanager
     def streaming(self, select: str) -> Iterator[pa.RecordBatchReader]:
-        with plain_errors(), reader_of(self.connection.sql(select)) as reader:
+        with plain_errors(), self.connection.sql(select).to_arrow_reader(_ROWS_PER_BATCH) as reader:
             yield reader
 
     def types(self, relation: str) -> dict[str, str]:

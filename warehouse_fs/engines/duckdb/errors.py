@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import duckdb
 import pyarrow as pa
 
 from warehouse_fs.errors import InputError
-
-T = TypeVar("T")
 
 
 class Connected(Protocol):
@@ -36,7 +34,7 @@ def plain_errors() -> Iterator[None]:
         raise InputError(f"DuckDB: {cause}") from error
 
 
-def interruptibly(engines: Sequence[Connected], works: Sequence[Callable[[Any], T]]) -> Iterator[T]:
+def interruptibly[T](engines: Sequence[Connected], works: Sequence[Callable[[Any], T]]) -> Iterator[T]:
     """The result of each work, given whichever of the engines is free.
 
     DuckDB sees Ctrl-C only between its tasks, so the works run on other threads while this one listens.

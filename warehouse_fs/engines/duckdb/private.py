@@ -6,18 +6,16 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
 
 from warehouse_fs.engines.base import Engine, Finish, temporary_name
-from warehouse_fs.engines.duckdb.engine import IS_VERSION_2, DuckDB
+from warehouse_fs.engines.duckdb.engine import DuckDB
 from warehouse_fs.engines.duckdb.errors import OutOfMemory, interruptibly, plain_errors
 from warehouse_fs.errors import InputError
 from warehouse_fs.job import Job
-
-T = TypeVar("T")
 
 _SCAN_BYTES = 500_000_000
 _BYTES_PER_THREAD = 50_000_000
@@ -27,10 +25,9 @@ _SETTINGS = {
     "parquet_metadata_cache": True,
     "enable_external_file_cache": False,
     "autoinstall_known_extensions": False,
-}
-if IS_VERSION_2:
     # These passes find nothing in a statement with a branch per column, and take long to look.
-    _SETTINGS["disabled_optimizers"] = "common_subplan,projection_pullup,limit_pushdown"
+    "disabled_optimizers": "common_subplan,projection_pullup,limit_pushdown",
+}
 
 
 class _Session(DuckDB):
@@ -60,8 +57,7 @@ class PrivateDuckDB(_Session):
             alias = alias[:-1] + '_db"'
         self._reads_large_file = path.stat().st_size > _SCAN_BYTES
         # Mapping a file saves copying its blocks, but all that was read then counts as our memory.
-        is_mapped = IS_VERSION_2 and not self._reads_large_file
-        options = "TYPE duckdb, READ_ONLY" + (", IO_MODE 'mmap'" if is_mapped else "")
+        options = "TYPE duckdb, READ_ONLY" + ("" if self._reads_large_file else ", IO_MODE 'mmap'")
         try:
             self.execute(f"ATTACH {self.macros.text(str(path))} AS {alias} ({options}); USE {alias}")
         except InputError as error:
@@ -83,10 +79,10 @@ class PrivateDuckDB(_Session):
         self.execute(f"CREATE TYPE {name} AS ENUM (SELECT level FROM {listed} ORDER BY place)")
         return name
 
-    def count_finely(self, job: Job, finish: Finish[T]) -> list[T]:
+    def count_finely[T](self, job: Job, finish: Finish[T]) -> list[T]:
         return self.scanning(partial(super().count_finely, job, finish))
 
-    def scanning(self, work: Callable[[], T]) -> T:
+    def scanning[T](self, work: Callable[[], T]) -> T:
         """Left alone, DuckDB would cache all of a large file. So it first tries with little memory."""
         if "memory_limit" not in self._limits and self._reads_large_file:
             threads = self.fetch_small("SELECT current_setting('threads')")[0][0].as_py()
@@ -98,7 +94,7 @@ class PrivateDuckDB(_Session):
                 self.execute("RESET memory_limit")
         return work()
 
-    def each(self, works: list[Callable[[Engine], T]]) -> Iterator[T]:
+    def each[T](self, works: list[Callable[[Engine], T]]) -> Iterator[T]:
         """Two at a time, so that one keeps the cores busy while the other is being planned.
 
         That takes more memory and one thread more, so not where the user has limited either.

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import isfinite
-from typing import TypeAlias
 
-Point: TypeAlias = tuple[float, float]
+type Point = tuple[float, float]
 
 HEIGHT = 100
 BAR_WIDTH = 0.8

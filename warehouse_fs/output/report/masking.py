@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+lazy from sqlglot import tokenize
+
 MOST_BOUND_DIGITS = 4
 """A round bound, such as 18 or 250000, singles nobody out."""
 
@@ -45,8 +47,6 @@ def masked(sql: str, dialect: str, harmless: Harmless) -> str:
 
 
 def _tokens(sql: str, dialect: str) -> list[Any]:
-    from sqlglot import tokenize
-
     return tokenize(sql, read=dialect)
 
 

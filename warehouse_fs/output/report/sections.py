@@ -1,7 +1,7 @@
 """The results of `score` and `drift`, as the report shows them."""
 
 from collections import Counter, defaultdict
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ from warehouse_fs.output.scores import segment_columns, segment_values
 from warehouse_fs.privacy import is_small
 from warehouse_fs.scoring.profile import UNUSABLE
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 MOST_SEGMENTS = 48
 VERDICTS = {

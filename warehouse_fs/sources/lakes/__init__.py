@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from pathlib import PurePath
 from typing import Any
 
+lazy from pyarrow.fs import FileType
+
 from warehouse_fs.engines.duckdb import DuckDB, OutOfMemory
 from warehouse_fs.errors import InputError
 from warehouse_fs.sources import s3
@@ -18,8 +20,6 @@ _LIBRARIES = {"Delta": "deltalake", "Iceberg": "pyiceberg"}
 
 def lake_kind(system: Any, path: str) -> str | None:
     """The table format of a folder on a pyarrow file system, if it has one."""
-    from pyarrow.fs import FileType
-
     if path.endswith(METADATA_SUFFIX):
         return "Iceberg"
     markers = system.get_file_info([f"{path}/{name}" for name in ("_delta_log", ".hoodie", "metadata")])
