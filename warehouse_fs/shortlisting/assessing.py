@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,9 @@ from warehouse_fs.shortlisting.screening import Fate
 from warehouse_fs.shortlisting.timeline import Timeline
 from warehouse_fs.sources import Table
 from warehouse_fs.threads import one_blas_thread
-lazy from warehouse_fs.shortlisting.choosing import Choice
+
+if TYPE_CHECKING:  # A dataclass would resolve a lazy import at once.
+    from warehouse_fs.shortlisting.choosing import Choice
 
 MOST_KEYS_TRIED = 5
 
