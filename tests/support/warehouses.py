@@ -29,11 +29,8 @@ def as_arrow(data):
 
 
 def collected(frame):
-    """A Spark DataFrame in pandas, by way of Arrow. Spark 3.5 has no public way there."""
-    if hasattr(type(frame), "toArrow"):
-        return frame.toArrow().to_pandas()
-    batches = frame._collect_as_arrow()
-    return pa.Table.from_batches(batches).to_pandas() if batches else pd.DataFrame(columns=frame.columns)
+    """A Spark DataFrame in pandas, by way of Arrow."""
+    return frame.toArrow().to_pandas()
 
 
 def as_pandas(frame):

@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
-from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from warehouse_fs.engines.base import temporary_name
 from warehouse_fs.engines.remote import RemoteEngine
@@ -63,13 +62,7 @@ class Spark(RemoteEngine):
 
     def fetch(self, select: str) -> pa.Table:
         with plain_errors():
-            frame = self.session.sql(select)
-            if hasattr(type(frame), "toArrow"):
-                return frame.toArrow()
-            if hasattr(type(frame), "_to_table"):  # Spark 3.5 has only these private ways.
-                return frame._to_table()[0]
-            batches = frame._collect_as_arrow()
-            return pa.Table.from_batches(batches, None if batches else to_arrow_schema(frame.schema))
+            return self.session.sql(select).toArrow()
 
     def frame(self, select: str) -> Any:
         # Our views will be gone when the caller runs it, so hand Spark the frames behind them.
@@ -119,8 +112,4 @@ class Spark(RemoteEngine):
         self._views[name].unpersist()
 
     def register(self, table: pa.Table) -> str:
-        if self.session.version < "4":
-            return self.name_frame(
-                self.session.createDataFrame(table.to_pylist(), from_arrow_schema(table.schema))
-            )
         return self.name_frame(self.session.createDataFrame(table))
